@@ -109,7 +109,7 @@ def baselines():
 
         def regression(rows, train=train, test=test):
             vectors, labels = train[0][rows], train[1][rows]
-            learner = LogisticRegression(C=10, class_weight="balanced", max_iter=300)
+            learner = LogisticRegression(alpha=0.1, class_weight="balanced", max_iter=300)
             learner = learner if len(set(labels)) > 1 else DummyClassifier()
             return learner.fit(vectors, labels).score(*test)
 

@@ -81,7 +81,7 @@ def discover(
         note(f"Saved in {output}.")
 
 
-def _as_text(rank: int, finding: "Finding") -> "Text":
+def _as_text(rank: int, finding: Finding) -> Text:
     """The word, then the senses that earned its score and the commonest of the others."""
     from rich.text import Text
 

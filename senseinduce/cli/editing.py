@@ -148,7 +148,7 @@ def teach(
         _print_rules(taught, names, rules, json)
 
 
-def _opened(senses: Path, output: Path | None) -> "Inventory":
+def _opened(senses: Path, output: Path | None) -> Inventory:
     from senseinduce.senses.inventory import check_inventory_output
 
     if output and output.resolve() != senses.resolve():
@@ -156,7 +156,7 @@ def _opened(senses: Path, output: Path | None) -> "Inventory":
     return si.Inventory.open(senses)
 
 
-def _saved(inventory: "Inventory", names: list[str], path: Path, examples: int, json: bool) -> None:
+def _saved(inventory: Inventory, names: list[str], path: Path, examples: int, json: bool) -> None:
     inventory.save(path)
     if json and names:
         print_json(inventory.as_dict(names))
@@ -165,7 +165,7 @@ def _saved(inventory: "Inventory", names: list[str], path: Path, examples: int, 
     note(f"Saved in {path}.")
 
 
-def _print_rules(inventory: "Inventory", names: list[str], most: int, json: bool) -> None:
+def _print_rules(inventory: Inventory, names: list[str], most: int, json: bool) -> None:
     from senseinduce.senses.display import printable
     from senseinduce.workflows.teach import rules
 

@@ -171,4 +171,4 @@ def _print_table(rows: Sequence[Sequence[str]]) -> None:
     """Names to the left and figures to the right."""
     first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
     for name, *cells in rows:
-        print("  ".join([name.ljust(first), *map(str.rjust, cells, widths)]).rstrip())
+        print("  ".join([name.ljust(first), *map(str.rjust, cells, widths, strict=True)]).rstrip())

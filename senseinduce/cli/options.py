@@ -93,7 +93,7 @@ def pairs(option: str, given: list[str] | None) -> list[tuple[str, str]]:
 
 def language(
     lang: str | None, keep_case: bool, lemmas: Path | None, stop_words: Path | None
-) -> "str | Language | None":
+) -> str | Language | None:
     """The user's language settings; only the code where they changed nothing else."""
     from senseinduce.corpus.language import Language
 

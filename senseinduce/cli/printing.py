@@ -18,14 +18,14 @@ def print_json(value: Any) -> None:
     sys.stdout.buffer.write(orjson.dumps(value, option=orjson.OPT_INDENT_2) + b"\n")
 
 
-def terminal() -> tuple["Console", int]:
+def terminal() -> tuple[Console, int]:
     """Where to print styled text, and how wide a line may be."""
     from rich.console import Console
 
     return Console(soft_wrap=True), min(shutil.get_terminal_size((110, 24)).columns, 140)
 
 
-def print_words(words: Iterable["Word"], examples: int) -> None:
+def print_words(words: Iterable[Word], examples: int) -> None:
     from senseinduce.senses.display import as_text
 
     console, width = terminal()

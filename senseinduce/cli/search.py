@@ -86,7 +86,7 @@ def _print_queries(queries: dict[str, str], json: bool) -> None:
         print(query if len(queries) == 1 else f"{id}\t{query}")
 
 
-def _print_groups(results: "Results", shown: slice) -> None:
+def _print_groups(results: Results, shown: slice) -> None:
     from rich.text import Text
 
     from senseinduce.senses.display import concordance_line, printable

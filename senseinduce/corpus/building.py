@@ -61,9 +61,7 @@ class Builder:
             }
         )
 
-    def _tallies(
-        self, batches: Iterable[list[Document]]
-    ) -> Generator[tuple[Array, Array], None, None]:
+    def _tallies(self, batches: Iterable[list[Document]]) -> Generator[tuple[Array, Array]]:
         if earlier := self._earlier:
             for part in self._old:
                 yield Shard(**earlier.read(self._draft.keep(part, earlier))).tally()

@@ -46,7 +46,7 @@ class Contexts:
     def __len__(self) -> int:
         return len(self.tokens)
 
-    def __getitem__(self, rows: Array | slice) -> "Contexts":
+    def __getitem__(self, rows: Array | slice) -> Contexts:
         return replace(
             self,
             tokens=self.tokens[rows],

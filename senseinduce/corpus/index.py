@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import cached_property, lru_cache
 from itertools import chain
 from threading import RLock
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import orjson
 import xxhash
@@ -24,8 +24,6 @@ from senseinduce.runtime.errors import StoreError
 from senseinduce.runtime.files import PathLike
 from senseinduce.runtime.store import INDEX, Store, drafting
 
-T = TypeVar("T")
-Text = TypeVar("Text", bound=Document | Usage)
 Corpus = PathLike | Iterable[PathLike] | Iterable[Document]
 
 SHARD_CHARACTERS = 16_000_000
@@ -68,7 +66,7 @@ class Index:
         format: str | None = None,
         parse: str | None = None,
         name: str | None = None,
-    ) -> "Index":
+    ) -> Index:
         """Index files, folders, `-` (stdin) or `Document`s into the folder `path`.
 
         Without `path` the index is temporary, and lasts as long as the object.
@@ -97,7 +95,7 @@ class Index:
         encoding: str | None = None,
         format: str | None = None,
         parse: str | None = None,
-    ) -> "Index":
+    ) -> Index:
         """Add documents under the same language settings, and return the grown index.
 
         This object stays as it was, so that what was induced from it stays right.
@@ -117,7 +115,7 @@ class Index:
         return index
 
     @classmethod
-    def open(cls, path: PathLike) -> "Index":
+    def open(cls, path: PathLike) -> Index:
         store = Store(path, INDEX)
         content = store.content
 
@@ -132,7 +130,7 @@ class Index:
         return cls(language, vocabulary, lru_cache(kept)(shard), store)
 
     @classmethod
-    def of(cls, documents: Sequence[Document], language: Language) -> "Index":
+    def of(cls, documents: Sequence[Document], language: Language) -> Index:
         """One shard in memory: new text is seen exactly as a corpus is."""
         shard = Shard.of(documents, language.elides)
         return cls(language, Vocabulary.of([shard.tally()], language), lambda number: shard)
@@ -171,7 +169,7 @@ class Index:
         """[a shard's own entry] its word."""
         return self.vocabulary.entry_words.take(self.vocabulary.entries_of_shard(number))
 
-    def derived(self, key: str, build: Callable[[], Arrays], load: Callable[[Arrays], T]) -> T:
+    def derived[T](self, key: str, build: Callable[[], Arrays], load: Callable[[Arrays], T]) -> T:
         """Something computed from the whole corpus: built on first need, then cached.
 
         `key` names it and its settings. The cache is in the index or, where that is read-only,
@@ -205,7 +203,7 @@ def _reopen(path: str, fingerprint: str) -> Index:
     return index
 
 
-def batches(texts: Iterable[Text], characters: int) -> Iterator[list[Text]]:
+def batches[Text: Document | Usage](texts: Iterable[Text], characters: int) -> Iterator[list[Text]]:
     """Consecutive documents or usages, about `characters` at a time."""
     batch: list[Text] = []
     size = 0

@@ -34,7 +34,7 @@ class Language:
         keep_case: bool = False,
         lemmas: Mapping[str, str] | None = None,
         stop_words: Iterable[str] | None = None,
-    ) -> "Language":
+    ) -> Language:
         """Settings as a user gives them: `pt-BR` is `pt`, and their words are normalised."""
         code = re.split("[-_]", lang.strip().lower())[0]
         if not re.fullmatch("[a-z]{2,3}", code):
@@ -52,7 +52,7 @@ class Language:
         )
 
     @classmethod
-    def from_json(cls, saved: Mapping[str, Any]) -> "Language":
+    def from_json(cls, saved: Mapping[str, Any]) -> Language:
         stop_words = saved["stop_words"]
         return cls(**{**saved, "stop_words": None if stop_words is None else tuple(stop_words)})
 
@@ -70,7 +70,7 @@ class Language:
     def _lemmatiser_code(self) -> str:
         return _LEMMATISER_CODES.get(self.code, self.code)
 
-    def check_matches(self, other: "Language", its_name: str, our_name: str) -> None:
+    def check_matches(self, other: Language, its_name: str, our_name: str) -> None:
         """Refuse to mix text whose words would not be the same strings."""
         if (other.code, other.keep_case) != (self.code, self.keep_case):
             theirs, ours = (
@@ -109,7 +109,7 @@ class Language:
                 ]
             else:
                 lemmas = [lemma.lower() if (lemma := look_up(form)) else form for form in forms]
-        return list(map(self.lemmas.get, forms, lemmas)) if self.lemmas else lemmas
+        return list(map(self.lemmas.get, forms, lemmas, strict=True)) if self.lemmas else lemmas
 
     @property
     def second_lemmas(self) -> Mapping[str, str]:

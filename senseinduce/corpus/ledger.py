@@ -33,7 +33,7 @@ class Ledger:
     def to_json(self) -> dict[str, Any]:
         return {"files": list(map(tuple, self.entries)), "texts": self.texts}
 
-    def admit(self, files: Sequence["File"]) -> list["File"]:
+    def admit(self, files: Sequence[File]) -> list[File]:
         """Record the new files and return them, named apart from the old ones.
 
         An old file is passed over if it was found in a folder, and refused if it was asked for.
@@ -81,7 +81,7 @@ def _digest(path: Path, size: int) -> str:
         return xxhash.xxh3_128_hexdigest(head + file.read(size - start))
 
 
-def _free_name(file: "File", taken: set[str]) -> str:
+def _free_name(file: File, taken: set[str]) -> str:
     """Today's notes.txt must not share its documents' ids with yesterday's."""
     names = chain([file.name], (f"{file.name}~{number}" for number in count(2)))
     return next(name for name in names if name not in taken)

@@ -44,7 +44,7 @@ class Shard:
     relation_names: Array = field(default_factory=lambda: pack_words([]))
 
     @classmethod
-    def of(cls, documents: Sequence[Document], elides: bool) -> "Shard":
+    def of(cls, documents: Sequence[Document], elides: bool) -> Shard:
         classes = scanner.character_classes()
         encoded = [document.text.encode(errors="replace") for document in documents]
         document_bytes = offsets([len(piece) + 1 for piece in encoded])
@@ -115,7 +115,7 @@ class Shard:
         in_shard, in_source = self.document_origins[documents].T
         return documents, starts - in_shard + in_source, ends - in_shard + in_source
 
-    def read(self, first: int, last: int) -> "Passage":
+    def read(self, first: int, last: int) -> Passage:
         """The original text around tokens `first` to `last`."""
         first_block, last_block = first // BLOCK, last // BLOCK
         bounds = self.block_bounds[first_block : last_block + 2].tolist()

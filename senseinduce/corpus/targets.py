@@ -37,7 +37,7 @@ class Occurrences:
     def __len__(self) -> int:
         return len(self.shards)
 
-    def __getitem__(self, rows: Array | slice) -> "Occurrences":
+    def __getitem__(self, rows: Array | slice) -> Occurrences:
         return Occurrences(self.shards[rows], self.firsts[rows], self.lasts[rows])
 
     def by_shard(self) -> list[tuple[int, Array]]:

@@ -33,7 +33,7 @@ class Vocabulary:
     shard_bounds: Array
 
     @classmethod
-    def of(cls, shards: Iterable[tuple[Array, Array]], language: Language) -> "Vocabulary":
+    def of(cls, shards: Iterable[tuple[Array, Array]], language: Language) -> Vocabulary:
         """Merge each shard's packed entries and their counts. Each form is lemmatised once.
 
         That happens as the shards arrive, while other threads make the next ones.

@@ -27,7 +27,7 @@ class Memberships(NamedTuple):
     shape: tuple[int, int]
 
     @classmethod
-    def of(cls, answers: Sequence[Answer]) -> "Memberships":
+    def of(cls, answers: Sequence[Answer]) -> Memberships:
         numbers: dict[str, int] = {}
         usage = np.repeat(np.arange(len(answers)), [len(answer) for answer in answers])
         sense = [numbers.setdefault(name, len(numbers)) for answer in answers for name in answer]

@@ -193,7 +193,7 @@ def _weights(cell: Any, place: str) -> Answer:
         }
         if all(0 < weight < math.inf for weight in weights.values()):
             return weights
-    except (TypeError, ValueError, OverflowError, RecursionError):
+    except TypeError, ValueError, OverflowError, RecursionError:
         pass
     raise InputError(
         f'{place}: expected a sense, or senses with weights from 0 up such as {{"fish": 0.8}}, '

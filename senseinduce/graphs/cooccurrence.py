@@ -39,7 +39,7 @@ class Bags:
         columns: Array,
         min_count: int = 1,
         nominal: bool = False,
-    ) -> "Bags":
+    ) -> Bags:
         """The words in these `columns` of `min_count` contexts or more, less the target's `own`.
 
         `nominal` keeps to nouns and adjectives, where the corpus has parts of speech.
@@ -61,11 +61,11 @@ class Bags:
     def counts(self) -> Array:
         return np.bincount(self.present.indices, minlength=len(self.words))
 
-    def with_words(self, kept: Array) -> "Bags":
+    def with_words(self, kept: Array) -> Bags:
         words = [self.words[word] for word in kept.tolist()]
         return Bags(words, self.ids[kept], self.present[:, kept], self.tokens)
 
-    def with_contexts(self, kept: Array) -> "Bags":
+    def with_contexts(self, kept: Array) -> Bags:
         return Bags(self.words, self.ids, self.present[kept], self.tokens)
 
     def keyness(self, space: Space) -> Array:

@@ -44,10 +44,10 @@ class Lists:
     source: str  # arcs or patterns
 
     @classmethod
-    def of(cls, index: Index) -> "Lists":
+    def of(cls, index: Index) -> Lists:
         """The corpus's lists, counted on first need and then cached."""
 
-        def load(arrays: Arrays) -> "Lists":
+        def load(arrays: Arrays) -> Lists:
             parts = arrays["counts"], arrays["columns"], arrays["bounds"]
             pairs = csr_array(parts, shape=(len(arrays["ids"]),) * 2)
             source = "arcs" if index.has_arcs else "patterns"

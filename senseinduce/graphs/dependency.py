@@ -40,7 +40,7 @@ class Triples:
     counts: csr_array  # [row, feature]
 
     @classmethod
-    def of(cls, index: Index) -> "Triples":
+    def of(cls, index: Index) -> Triples:
         words, classes, counts = (_count_arcs if index.has_arcs else _count_positions)(index)
         is_used = np.zeros(counts.shape[1], bool)
         is_used[counts.indices] = True

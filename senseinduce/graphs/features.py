@@ -33,7 +33,7 @@ class Vectors:
     measure: str
 
     @classmethod
-    def load(cls, arrays: Arrays, measure: str = "cosine") -> "Vectors":
+    def load(cls, arrays: Arrays, measure: str = "cosine") -> Vectors:
         parts = arrays["values"], arrays["columns"], arrays["bounds"]
         return cls(csr_array(parts, shape=tuple(arrays["shape"])), measure)
 
@@ -46,10 +46,10 @@ class Vectors:
     def __len__(self) -> int:
         return int(self.rows.shape[0])
 
-    def __getitem__(self, places: Array | slice) -> "Vectors":
+    def __getitem__(self, places: Array | slice) -> Vectors:
         return Vectors(self.rows[places], self.measure)
 
-    def similarities(self, others: "Vectors") -> Array:
+    def similarities(self, others: Vectors) -> Array:
         """[other, row], through an inverted index: only rows that share a feature meet.
 
         Lin's measure is both rows' weight on the features that they share, over all their weight.
@@ -78,7 +78,7 @@ class Weighting:
     totals: Array  # [feature] its count over all words
 
     @classmethod
-    def of(cls, triples: Triples, measure: str) -> "Weighting":
+    def of(cls, triples: Triples, measure: str) -> Weighting:
         counts = triples.counts
         totals = np.bincount(counts.indices, counts.data, counts.shape[1])
         return cls(measure, triples.keys // WORDS, totals.astype(np.float32))
@@ -132,12 +132,12 @@ class Features:
     vectors: Vectors
 
     @classmethod
-    def of(cls, index: Index, measure: str = "cosine") -> "Features":
+    def of(cls, index: Index, measure: str = "cosine") -> Features:
         """Built on first need, and then cached."""
         if measure not in MEASURES:
             raise SettingError(f"There is no measure {measure!r}. There are: cosine, lin.")
 
-        def load(arrays: Arrays) -> "Features":
+        def load(arrays: Arrays) -> Features:
             weighting = Weighting(measure, arrays["keys"] // WORDS, arrays["totals"])
             vectors = Vectors.load(under("vectors", arrays), measure)
             return cls(

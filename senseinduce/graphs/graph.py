@@ -39,7 +39,7 @@ class Graph:
     relations: Sequence[str] | None = None  # [edge]; with these, two words may have several edges
 
     @classmethod
-    def of(cls, words: Sequence[str], counts: Array, matrix: csr_array, measure: str) -> "Graph":
+    def of(cls, words: Sequence[str], counts: Array, matrix: csr_array, measure: str) -> Graph:
         """The undirected graph of a matrix of similarities; a pair takes its larger entry."""
         pairs = coo_array(matrix.maximum(matrix.T))
         kept = (pairs.row < pairs.col) & (pairs.data > 0)
@@ -68,14 +68,14 @@ class Graph:
             )
         return self.weights
 
-    def as_similarities(self) -> "Graph":
+    def as_similarities(self) -> Graph:
         """The same edges, a distance d from 0 to 1 becoming 1 - d."""
         if not self.is_distance:
             return self
         measure = f"1 - {self.measure}"
         return replace(self, weights=1 - self.weights, measure=measure, is_distance=False)
 
-    def with_edges(self, edges: Array) -> "Graph":
+    def with_edges(self, edges: Array) -> Graph:
         """Only these edges, given as places or as a mask."""
         edges = np.arange(len(self.weights))[edges]
         return replace(
@@ -86,7 +86,7 @@ class Graph:
             relations=self.relations and [self.relations[edge] for edge in edges.tolist()],
         )
 
-    def with_nodes(self, nodes: Array) -> "Graph":
+    def with_nodes(self, nodes: Array) -> Graph:
         """Only these nodes, in this order, and the edges between them."""
         places = np.full(len(self.words), -1)
         places[nodes] = np.arange(len(nodes))
@@ -99,7 +99,7 @@ class Graph:
             targets=places[inner.targets],
         )
 
-    def without_isolates(self) -> "Graph":
+    def without_isolates(self) -> Graph:
         return self.with_nodes(np.union1d(self.sources, self.targets))
 
     def to_scipy(self) -> csr_array:

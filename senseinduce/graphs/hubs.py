@@ -63,7 +63,7 @@ class HubTree:
     depths: Array  # [node] its distance from its hub along the tree
 
     @classmethod
-    def of(cls, graph: Graph, hubs: Array) -> "HubTree":
+    def of(cls, graph: Graph, hubs: Array) -> HubTree:
         """Of equal edges the earlier is taken."""
         target = len(graph.words)
         # SciPy reads a distance of 0 as no edge. Ranks give the same tree, and settle ties.

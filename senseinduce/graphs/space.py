@@ -37,7 +37,7 @@ class Space:
     role_scales: Array
 
     @classmethod
-    def of(cls, index: Index) -> "Space":
+    def of(cls, index: Index) -> Space:
         """The corpus's space, built on first need and then cached."""
         return index.derived("space 1", lambda: _build(index), lambda arrays: cls(**arrays))
 

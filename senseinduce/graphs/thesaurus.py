@@ -27,7 +27,7 @@ class Thesaurus:
     similarities: Array
 
     @classmethod
-    def of(cls, index: Index, most: int, measure: str = "cosine") -> "Thesaurus":
+    def of(cls, index: Index, most: int, measure: str = "cosine") -> Thesaurus:
         """Built on first need, and then cached."""
         kept = _CACHED_NEIGHBOURS if most <= _CACHED_NEIGHBOURS else MOST_NEIGHBOURS
         whole = index.derived(

@@ -24,7 +24,7 @@ METHODS = {
 }
 
 
-def method_class(name: str) -> "type[Method]":
+def method_class(name: str) -> type[Method]:
     if name not in METHODS:
         raise SettingError(f"There is no method {name!r}. The methods are: {', '.join(METHODS)}.")
     module, _, attribute = METHODS[name].partition(".")
@@ -34,7 +34,7 @@ def method_class(name: str) -> "type[Method]":
 
 def get_method(
     name: str, settings: Mapping[str, Any] | None = None, preset: str = "default"
-) -> "Method":
+) -> Method:
     """A method under `settings`, which overrule the preset's."""
     method = method_class(name)
     if preset not in ("default", "paper"):

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import Field, dataclass, field, fields
-from typing import Any, ClassVar, Self, TypeVar
+from typing import Any, ClassVar, Self
 
 from senseinduce.corpus.contexts import Contexts
 from senseinduce.corpus.index import Index
@@ -11,8 +11,6 @@ from senseinduce.corpus.records import Target
 from senseinduce.graphs.space import Space
 from senseinduce.runtime.errors import SettingError
 from senseinduce.senses.describe import Induced
-
-T = TypeVar("T", int, float, str, bool)
 
 
 @dataclass(frozen=True)
@@ -30,7 +28,7 @@ class Job:
         return Space.of(self.background)
 
 
-def setting(
+def setting[T: (int, float, str, bool)](
     default: T,
     meaning: str,
     low: float | None = None,

@@ -32,7 +32,7 @@ class Mixture:
     variance: float
 
     @classmethod
-    def of(cls, points: Array, shares: Array) -> "Mixture":
+    def of(cls, points: Array, shares: Array) -> Mixture:
         """The M step: the likeliest mixture, given each point's share in each cluster."""
         shares = shares[:, shares.sum(axis=0) > 1e-6]
         sizes = shares.sum(axis=0)

@@ -9,14 +9,11 @@ from collections.abc import Callable, Collection, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError
 from contextlib import contextmanager
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 from senseinduce.runtime.errors import SenseinduceError, SettingError
 from senseinduce.runtime.parallel import Pool, cores, current_pool, task_map
 from senseinduce.runtime.progress import note
-
-T = TypeVar("T")
-R = TypeVar("R")
 
 _CONNECT_SECONDS = 10
 _TASKS_A_PROCESS = 2  # fewer do not repay its start
@@ -45,7 +42,7 @@ def scheduler(address: str | None) -> Iterator[None]:
             current_pool.reset(token)
 
 
-def process_map(
+def process_map[T, R](
     function: Callable[[T], R], items: Collection[T], description: str | None = None
 ) -> Iterator[R]:
     """`task_map` for work that holds the GIL: with no cluster, it starts a process a core."""

@@ -1,16 +1,14 @@
 """Compiled loops, for what arrays cannot express."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 from llvmlite import ir  # type: ignore[import-untyped]
 from numba.extending import intrinsic
 
-F = TypeVar("F", bound=Callable[..., Any])
 
-
-def kernel(function: F) -> F:
+def kernel[F: Callable[..., Any]](function: F) -> F:
     """Compile once and for all, and release the GIL so that threads use every core.
 
     Sums may be reordered so that they vectorise; the order is fixed at compile time,

@@ -11,13 +11,10 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cache, lru_cache, partial
-from typing import Any, TypeVar
+from typing import Any
 
 from senseinduce.runtime.errors import SettingError
 from senseinduce.runtime.progress import progress
-
-T = TypeVar("T")
-R = TypeVar("R")
 
 
 @dataclass(frozen=True)
@@ -28,7 +25,7 @@ class Pool:
     workers: Callable[[], int]  # how many tasks it runs at once
     explaining: Callable[[], AbstractContextManager[None]]  # turns its failures into messages
 
-    def map(
+    def map[T, R](
         self, function: Callable[[T], R], items: Iterable[T], description: str | None
     ) -> Iterator[R]:
         submit = partial(self.submit, _run, secrets.token_hex(8), pickle.dumps(function))
@@ -50,10 +47,10 @@ def cores() -> int:
         if not chosen.isdecimal() or int(chosen) < 1:
             raise SettingError(f"SENSEINDUCE_CORES is {chosen!r}; set it to 1 or more.")
         return int(chosen)
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return os.process_cpu_count() or 1
 
 
-def parallel_map(
+def parallel_map[T, R](
     function: Callable[[T], R], items: Iterable[T], description: str | None = None
 ) -> Iterator[R]:
     """Yield `function(item)` in order, from threads, reading only a few items ahead.
@@ -72,7 +69,7 @@ def parallel_map(
         pool.shutdown(cancel_futures=True)
 
 
-def task_map(
+def task_map[T, R](
     function: Callable[[T], R], items: Iterable[T], description: str | None = None
 ) -> Iterator[R]:
     """Like `parallel_map`, but on the cluster inside `cluster.scheduler`.
@@ -84,7 +81,7 @@ def task_map(
     yield from (pool.map if pool else parallel_map)(function, items, description)
 
 
-def _in_order(
+def _in_order[T, R](
     submit: Callable[[T], Future[R]], items: Iterable[T], ahead: int, description: str | None
 ) -> Iterator[R]:
     total = len(items) if isinstance(items, Sized) else None

@@ -4,6 +4,7 @@ import atexit
 import ctypes
 import gc
 import platform
+import sys
 from functools import cache
 
 _GLIBC = {
@@ -17,7 +18,13 @@ _GLIBC = {
 def collect_rarely() -> None:
     """Importing numba and SciPy makes objects by the hundred thousand, and none is garbage."""
     gc.set_threshold(100_000)
-    atexit.register(gc.freeze)  # or they are all searched once more
+    atexit.register(_skip_last_collection)
+
+
+def _skip_last_collection() -> None:
+    # torch loads Triton, whose bindings report as a leak whatever is not collected.
+    if "triton" not in sys.modules:
+        gc.freeze()
 
 
 def keep_freed_memory() -> None:

@@ -21,7 +21,7 @@ class DecisionList(Scorer):
     strengths: Array  # [collocation] the log ratio, or 0 for no rule; likewise
 
     @classmethod
-    def fit(cls, present: csr_array, votes: Array) -> "DecisionList":
+    def fit(cls, present: csr_array, votes: Array) -> DecisionList:
         """From [usage, collocation] presence, and [usage, sense] the weight of each label."""
         counts = np.vstack([present.T @ votes, votes.sum(axis=0)]) + _SMOOTHING
         best, totals = counts.max(axis=1), counts.sum(axis=1)

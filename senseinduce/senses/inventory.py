@@ -36,7 +36,7 @@ class Inventory(Mapping[str, Word]):
         entry: Entries,
         language: Language,
         provenance: dict[str, Any],
-        space: "Callable[[], Space] | None" = None,
+        space: Callable[[], Space] | None = None,
     ) -> None:
         self.targets = {target.name: target for target in targets}
         self.language = language
@@ -54,14 +54,14 @@ class Inventory(Mapping[str, Word]):
         words: Iterable[Word],
         language: Language,
         provenance: dict[str, Any],
-        space: "Callable[[], Space] | None" = None,
-    ) -> "Inventory":
+        space: Callable[[], Space] | None = None,
+    ) -> Inventory:
         by_name = {word.name: word for word in words}
         targets = [word.target for word in by_name.values()]
         return cls(targets, by_name.__getitem__, language, provenance, space)
 
     @classmethod
-    def open(cls, path: PathLike) -> "Inventory":
+    def open(cls, path: PathLike) -> Inventory:
         """Open a saved inventory. Words are read when they are asked for."""
         saved = Saved(path)
         with saved.store.reading():
@@ -104,7 +104,7 @@ class Inventory(Mapping[str, Word]):
                 vars(self).update(vars(Inventory.open(path)))
             self._versions = versions | {place: _saved(path)}
 
-    def tag(self, text: "Text | Index | Iterable[Text]", *, threshold: float = 0.0) -> list[Tag]:
+    def tag(self, text: Text | Index | Iterable[Text], *, threshold: float = 0.0) -> list[Tag]:
         """Tag this inventory's words in running text, usages or an index."""
         from senseinduce.corpus.index import Index
         from senseinduce.senses.tagger import Tagger
@@ -117,14 +117,14 @@ class Inventory(Mapping[str, Word]):
 
     def with_words(
         self, words: Iterable[Word], provenance: Mapping[str, Any] | None = None
-    ) -> "Inventory":
+    ) -> Inventory:
         """A copy in which these words replace those of the same names, with more provenance."""
         entry = partial(_changed_or_else, {word.name: word for word in words}, self._entry)
         merged = {**self.provenance, **(provenance or {})}
         copy = Inventory(self.targets.values(), entry, self.language, merged, self._space)
         return copy.succeeding(self)
 
-    def only(self, words: Iterable[str]) -> "Inventory":
+    def only(self, words: Iterable[str]) -> Inventory:
         """A copy with these words and no others."""
         targets = [self[word].target for word in words]
         return Inventory(targets, self._entry, self.language, self.provenance, self._space)
@@ -133,7 +133,7 @@ class Inventory(Mapping[str, Word]):
         """Enough of a word to tag it, and quick to read: it may lack clues, examples and usages."""
         return self._outline(name)
 
-    def succeeding(self, earlier: "Inventory") -> "Inventory":
+    def succeeding(self, earlier: Inventory) -> Inventory:
         """Let this one be saved over the version that `earlier` was opened from."""
         self._versions |= earlier._versions
         self._sources |= earlier._sources
@@ -143,7 +143,7 @@ class Inventory(Mapping[str, Word]):
     def has_space(self) -> bool:
         return self._space is not None
 
-    def space(self) -> "Space":
+    def space(self) -> Space:
         if self._space is None:
             raise StoreError("This inventory has no word space: its method needs none.")
         return self._space()

@@ -53,7 +53,7 @@ class Training:
 def maximum_entropy(training: Training) -> Scorer:
     from sklearn.linear_model import LogisticRegression
 
-    fitted = training.fitted(LogisticRegression(C=10, tol=3e-4), training.matrix)
+    fitted = training.fitted(LogisticRegression(alpha=0.1, tol=3e-4), training.matrix)
     weights, biases = _for_each_sense(fitted.coef_.T), _for_each_sense(fitted.intercept_)
     return Network(weights.astype(np.float16), biases, _NO_LAYER, np.array([False]))
 

@@ -54,7 +54,7 @@ class _Profiles:
     @classmethod
     def of(
         cls, target: Target, index: Index, contexts: Contexts, clusters: Array, count: int
-    ) -> "_Profiles":
+    ) -> _Profiles:
         near = contexts.tokens[:, _NEAR]
         times = np.bincount(near.ravel() + 1, minlength=len(contexts.ids) + 1)[1:]
         words = np.flatnonzero((times >= _FEWEST) & index.vocabulary.is_content[contexts.ids])

@@ -4,15 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import zip_longest
-from typing import TypeVar
 
 import numpy as np
 
 from senseinduce.senses.dropping import with_drops
 from senseinduce.senses.naming import with_ids
 from senseinduce.senses.word import Sense, Word, WordGraph
-
-T = TypeVar("T")
 
 _CLUES = 40
 _RELATED = 20
@@ -148,7 +145,7 @@ def _label(word: Word, clues: tuple[str, ...]) -> str:
     return ", ".join(clues[:_LABEL_WORDS]) or word.lemma
 
 
-def _in_turn(lists: Iterable[Sequence[T]]) -> tuple[T, ...]:
+def _in_turn[T](lists: Iterable[Sequence[T]]) -> tuple[T, ...]:
     return tuple(item for row in zip_longest(*lists) for item in row if item is not None)
 
 

@@ -25,7 +25,7 @@ class Scorer(ABC):
         """From 0 to 1, given each sense's total weight."""
         return np.asarray(totals.max(axis=1) / np.maximum(totals.sum(axis=1), 1e-30))
 
-    def coarsened(self) -> "Scorer":
+    def coarsened(self) -> Scorer:
         """Nearly the same scorer, in fewer bytes when it is saved."""
         return self
 
@@ -38,7 +38,7 @@ class Softmax(Scorer):
     biases: Array
 
     @classmethod
-    def around(cls, centroids: Array, sizes: Array, concentration: float) -> "Softmax":
+    def around(cls, centroids: Array, sizes: Array, concentration: float) -> Softmax:
         """Von Mises-Fisher components at unit centroids, with their sizes as priors."""
         return cls((concentration * centroids).astype(np.float16), np.log(sizes).astype(np.float32))
 
@@ -50,7 +50,7 @@ class Softmax(Scorer):
     def directions(self, features: Array, contrasts: Array) -> Array:
         return combine(contrasts, self._weights)
 
-    def coarsened(self) -> "Softmax":
+    def coarsened(self) -> Softmax:
         """Weights in steps of about a tenth of their usual size, which compress to a byte."""
         step = 2 ** np.rint(np.log2(np.sqrt(np.mean(self._weights**2)) / 10 + 1e-6))
         rounded = np.rint(self._weights / step) * step + 0.0  # no negative zero

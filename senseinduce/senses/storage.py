@@ -51,7 +51,7 @@ class Saved:
             number, place = divmod(self._places[name], self.content["block_words"])
             return from_block(self._block(self.content["blocks"][number]), place)
 
-    def space(self) -> "Space":
+    def space(self) -> Space:
         from senseinduce.graphs.space import Space
 
         if self._space is None:

@@ -33,7 +33,7 @@ class Names(NamedTuple):
     keys: list[str | None]  # WordNet's
 
     @classmethod
-    def of(cls, word: Word) -> "Names":
+    def of(cls, word: Word) -> Names:
         ids, labels = [s.id for s in word.senses], [s.label for s in word.senses]
         keys = [sense.wordnet.key if sense.wordnet else None for sense in word.senses]
         return cls(
@@ -53,12 +53,12 @@ class Answers:
     scores: Array  # [score, 2] a place among the word's senses, and its share
 
     @classmethod
-    def of(cls, decisions: Decisions) -> "Answers":
+    def of(cls, decisions: Decisions) -> Answers:
         answered = decisions.senses, decisions.confidences, decisions.scores
         return cls(*_compact(*answered, decisions.deciding(), decisions.contexts.ids))
 
     @classmethod
-    def joined(cls, parts: Sequence["Answers"]) -> "Answers":
+    def joined(cls, parts: Sequence[Answers]) -> Answers:
         """Of parts that are as `of` made them."""
 
         def column(name: str, *shape: int) -> Array:
@@ -71,7 +71,7 @@ class Answers:
             column("senses"), column("confidences"), clues, counts, starts, column("scores", 2)
         )
 
-    def __getitem__(self, rows: Array | slice) -> "Answers":
+    def __getitem__(self, rows: Array | slice) -> Answers:
         columns = {name: array[rows] for name, array in vars(self).items() if name != "scores"}
         return replace(self, **columns)
 

@@ -38,7 +38,7 @@ _MANY_WORDS = 100  # then the time goes to short calls, which hold the GIL
 class Tagger:
     """Finds an inventory's words and tags them, abstaining below `threshold` confidence."""
 
-    def __init__(self, inventory: "Inventory", threshold: float = 0.0) -> None:
+    def __init__(self, inventory: Inventory, threshold: float = 0.0) -> None:
         if not 0 <= threshold <= 1:
             raise SettingError(f"The threshold is {threshold}; it must be from 0 to 1.")
         self._inventory = inventory
@@ -124,7 +124,7 @@ class Tagger:
 class _ShardTagger:
     """A shard's number to its tags. Only the words that occur in the shard are loaded."""
 
-    def __init__(self, inventory: "Inventory", threshold: float, index: Index) -> None:
+    def __init__(self, inventory: Inventory, threshold: float, index: Index) -> None:
         self._inventory, self._threshold, self._index = inventory, threshold, index
 
     def __call__(self, number: int) -> Tagged:
@@ -172,7 +172,7 @@ class _ShardTagger:
 
 
 def _answer(
-    inventory: "Inventory", word: Word, index: Index, occurrences: Occurrences
+    inventory: Inventory, word: Word, index: Index, occurrences: Occurrences
 ) -> list[Answers]:
     assert word.model
     clusters = [sense.clusters for sense in word.senses]

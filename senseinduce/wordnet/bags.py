@@ -25,7 +25,7 @@ class Bags:
     weights: Array
 
     @classmethod
-    def of(cls, network: Network, name: str, build: Callable[[], "csr_array"]) -> "Bags":
+    def of(cls, network: Network, name: str, build: Callable[[], csr_array]) -> Bags:
         def arrays() -> Arrays:
             matrix = build().tocsr()
             matrix.sum_duplicates()
@@ -46,7 +46,7 @@ class Bags:
         return _overlap(self.bounds, self.terms, self.weights, a, b)
 
 
-def matrix_of(rows: Array, columns: Array, shape: tuple[int, int]) -> "csr_array":
+def matrix_of(rows: Array, columns: Array, shape: tuple[int, int]) -> csr_array:
     """How often each row and column are paired."""
     from scipy.sparse import csr_array
 
@@ -54,7 +54,7 @@ def matrix_of(rows: Array, columns: Array, shape: tuple[int, int]) -> "csr_array
     return csr_array((ones, (rows.astype(np.int32), columns.astype(np.int32))), shape)
 
 
-def gloss_terms(network: Network, *, examples: bool = True) -> "csr_array":
+def gloss_terms(network: Network, *, examples: bool = True) -> csr_array:
     """[synset, term] how often it is in the synset's definition, and by default its examples."""
     glosses, lexicon = Glosses.of(network), Lexicon.of(network)
     kept = ~glosses.is_example | examples
@@ -62,7 +62,7 @@ def gloss_terms(network: Network, *, examples: bool = True) -> "csr_array":
     return matrix_of(glosses.synsets[kept], terms, (len(network), len(lexicon.names)))
 
 
-def related(network: Network) -> "csr_array":
+def related(network: Network) -> csr_array:
     """[synset, synset] 1 where either points to the other."""
     pointers = matrix_of(*network.links(), (len(network), len(network)))
     return (pointers + pointers.T).sign().tocsr()

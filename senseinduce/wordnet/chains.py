@@ -61,7 +61,9 @@ def hirst_st_onge(network: Network) -> Measure:
         )
         return max(weights, default=0)
 
-    return lambda a, b: np.fromiter(map(weight, a.tolist(), b.tolist()), float, len(a))
+    return lambda a, b: np.fromiter(
+        map(weight, a.tolist(), b.tolist(), strict=False), float, len(a)
+    )
 
 
 def _successors(sources: Array, targets: Array, size: int) -> Callable[[int], list[int]]:

@@ -31,7 +31,7 @@ class GlossSpace:
     rarity: Array  # [term] its inverse document frequency
 
     @classmethod
-    def of(cls, network: Network) -> "GlossSpace":
+    def of(cls, network: Network) -> GlossSpace:
         return network.derived("space", lambda: _learn(network), lambda arrays: cls(**arrays))
 
 
@@ -41,7 +41,7 @@ def gloss_vectors(network: Network) -> Measure:
     return lambda a, b: cosines(synsets, a, synsets, b).clip(0, 1).astype(float)
 
 
-def signatures(network: Network) -> "csr_array":
+def signatures(network: Network) -> csr_array:
     """[synset, term] the weight of its words, gloss and examples, and of its neighbours'."""
     own = _own_terms(network)
     return own + RELATED * (_neighbours(network) @ own)
@@ -59,12 +59,12 @@ def cosines(left: Array, a: Array, right: Array, b: Array) -> Array:
     return values
 
 
-def _own_terms(network: Network) -> "csr_array":
+def _own_terms(network: Network) -> csr_array:
     lexicon, glossed = Lexicon.of(network), gloss_terms(network)
     return (glossed + matrix_of(lexicon.synsets, lexicon.name_of, glossed.shape)).sqrt()
 
 
-def _neighbours(network: Network) -> "csr_array":
+def _neighbours(network: Network) -> csr_array:
     """Many neighbours count for more than few, but not in proportion."""
     links = related(network)
     return links.multiply(np.maximum(links.sum(axis=1), 1)[:, None] ** -0.5).tocsr()

@@ -24,7 +24,7 @@ class Glosses:
     after: Array
 
     @classmethod
-    def of(cls, network: Network) -> "Glosses":
+    def of(cls, network: Network) -> Glosses:
         return network.derived("glosses", lambda: _read(network), lambda arrays: cls(**arrays))
 
 

@@ -35,7 +35,7 @@ class Lexicon:
         self.followers = cache(self._followers)
 
     @classmethod
-    def of(cls, network: Network) -> "Lexicon":
+    def of(cls, network: Network) -> Lexicon:
         return network.derived(
             "lexicon", lambda: _list_senses(network), lambda arrays: cls(network, arrays)
         )

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import cached_property, lru_cache
 from threading import RLock
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numpy as np
 import xxhash
@@ -22,8 +22,6 @@ from senseinduce.runtime.errors import StoreError
 from senseinduce.runtime.files import replacing
 from senseinduce.runtime.progress import note
 from senseinduce.wordnet.database import FILE_OF_POS, HYPERNYMS, Synset, WordNet
-
-T = TypeVar("T")
 
 PARTS = "nvar"  # a part of speech in an array is its place here
 NOUN, VERB, ADJECTIVE, ADVERB = range(4)
@@ -53,7 +51,7 @@ class Network:
 
     @staticmethod
     @lru_cache(2)
-    def of(wordnet: WordNet) -> "Network":
+    def of(wordnet: WordNet) -> Network:
         """The whole network, opened once."""
         return Network(wordnet)
 
@@ -81,7 +79,7 @@ class Network:
         kept = np.array(wanted, bool)[arrays["kinds"]]
         return arrays["sources"][kept], arrays["targets"][kept]
 
-    def derived(self, name: str, build: Callable[[], Arrays], load: Callable[[Arrays], T]) -> T:
+    def derived[T](self, name: str, build: Callable[[], Arrays], load: Callable[[Arrays], T]) -> T:
         """Something computed from the network: built on first need, then cached."""
         with self._deriving:
             if name not in self._derived:

@@ -29,7 +29,7 @@ def gloss_overlap(network: Network) -> Measure:
     return Bags.of(network, "phrases", lambda: _phrases(network)).overlap
 
 
-def _phrases(network: Network) -> "csr_array":
+def _phrases(network: Network) -> csr_array:
     from scipy.sparse import hstack
 
     glosses, lexicon = Glosses.of(network), Lexicon.of(network)

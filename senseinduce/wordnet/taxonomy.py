@@ -26,7 +26,7 @@ class Taxonomy:
     is_large: bool
 
     @classmethod
-    def of(cls, network: Network) -> "Taxonomy":
+    def of(cls, network: Network) -> Taxonomy:
         """Distances count steps."""
         return network.derived(
             "taxonomy",
@@ -35,7 +35,7 @@ class Taxonomy:
         )
 
     @classmethod
-    def weighted(cls, network: Network, length: Callable[[Array, Array], Array]) -> "Taxonomy":
+    def weighted(cls, network: Network, length: Callable[[Array, Array], Array]) -> Taxonomy:
         """Distances add up each step's `length(below, above)`."""
         return cls(**_climb(network, length), is_large=network.is_whole)
 

@@ -28,7 +28,7 @@ class Words:
     heads: Array  # the token that it depends on, or -1
     relations: Array  # how, as a place in the text's `relations`
 
-    def __getitem__(self, rows: slice | Array) -> "Words":
+    def __getitem__(self, rows: slice | Array) -> Words:
         return Words(*(getattr(self, column.name)[rows] for column in fields(self)))
 
     def __len__(self) -> int:
@@ -110,7 +110,7 @@ class Text:
         kept = self.terms[others] != self.terms[targets[places]]
         return targets[places][kept], others[kept]
 
-    def section(self, rows: slice, margin: int) -> "Text":
+    def section(self, rows: slice, margin: int) -> Text:
         """Some of the words, with `margin` more on each side as context."""
         first = max(rows.start - margin, 0)
         words = self.words[first : rows.stop + margin]

@@ -28,7 +28,7 @@ def map_senses(
     wordnet: WordNet | PathLike | None = None,
     labels: PathLike | None = None,
     key: PathLike | None = None,
-    index: "Index | PathLike | None" = None,
+    index: Index | PathLike | None = None,
     threshold: float = THRESHOLD,
     measure: str | None = None,
 ) -> Inventory:
@@ -73,7 +73,7 @@ def open_wordnet(wordnet: WordNet | PathLike | None) -> WordNet:
     return wordnet if isinstance(wordnet, WordNet) else WordNet(wordnet)
 
 
-def _vectors(inventory: Inventory, index: "Index | PathLike | None") -> Vectors | None:
+def _vectors(inventory: Inventory, index: Index | PathLike | None) -> Vectors | None:
     if index is not None:
         from senseinduce.corpus.index import Index
         from senseinduce.graphs.space import Space

@@ -21,7 +21,7 @@ _WORDS_IN_A_FIGURE = 12
 
 def draw(
     words: Word | Inventory | Iterable[Word], view: str | None = None, *, by: str | None = None
-) -> "Figure":
+) -> Figure:
     """A matplotlib figure of a word, or of a few side by side.
 
     The views are `graph` (the default), `tree`, `network`, `dendrogram`, `map` and `wordnet`;

@@ -32,7 +32,7 @@ class Texts:
     marked: dict[str, Occurrences] | None = None  # in a table, the usages of each word
 
     @classmethod
-    def open(cls, source: Source, inventory: Inventory) -> "Texts":
+    def open(cls, source: Source, inventory: Inventory) -> Texts:
         if isinstance(source, str | os.PathLike):
             source = Index.open(source) if is_store(source) else read_inputs([source])  # type: ignore[assignment]
         if isinstance(source, Index):

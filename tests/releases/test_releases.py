@@ -27,7 +27,7 @@ def holds(now, then):
     if isinstance(then, dict):
         return all(name in now and holds(now[name], then[name]) for name in then)
     if isinstance(then, list):
-        return len(now) == len(then) and all(map(holds, now, then))
+        return len(now) == len(then) and all(map(holds, now, then, strict=True))
     return now == then
 
 

@@ -33,7 +33,7 @@ def truth(senses, sample_index):
 
 def agreement(taught, index, truth):
     labels = [tag.label for tag in taught.tag(index) if tag.lemma == "bass"]
-    return sum(map(str.__eq__, map(str, labels), map(str, truth))) / len(truth)
+    return sum(map(str.__eq__, map(str, labels), map(str, truth), strict=False)) / len(truth)
 
 
 def write(path, rows, encoding="utf-8", **dialect):

@@ -3,17 +3,12 @@
 import bz2
 import gzip
 import lzma
-import sys
 import zlib
 from collections.abc import Callable
+from compression import zstd  # `zstandard` takes a truncated file for a whole one
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import PurePath
 from typing import IO, Any
-
-if sys.version_info >= (3, 14):
-    from compression import zstd
-else:
-    from backports import zstd  # `zstandard` takes a truncated file for a whole one
 
 COMPRESSORS: dict[str, Callable[..., Any]] = {
     ".gz": lambda file, mode: gzip.GzipFile("", mode, 6, file, mtime=0),  # same rows, same bytes

@@ -81,14 +81,14 @@ def read_inputs(
 
 def read_rows(
     source: PathLike, *, encoding: str | None = None, format: str | None = None
-) -> Generator[tuple[str, dict[str, Any]], None, None]:
+) -> Generator[tuple[str, dict[str, Any]]]:
     """Stream the rows of any table, each after its place: "gold.csv, line 3"."""
     for opened in open_sources([source], encoding, format, wanted=_TABLES):
         for number, row in _rows(opened, "text"):
             yield opened.place(number), row
 
 
-def read_lines(path: PathLike, *, encoding: str | None = None) -> Generator[str, None, None]:
+def read_lines(path: PathLike, *, encoding: str | None = None) -> Generator[str]:
     """Every line of a text file, without its ending. Blank ones are kept, for counting."""
     for source in open_sources([path], encoding):
         for _, line in source.lines():

@@ -9,6 +9,7 @@ from collections.abc import Callable, Collection, Generator, Iterator, Sequence
 from contextlib import closing, nullcontext
 from functools import cached_property
 from itertools import chain
+from typing import IO
 
 from senseinduce.corpus.formats.compression import DAMAGE, extensions, through
 from senseinduce.corpus.formats.finding import FORMATS, File, accessing, find_files
@@ -29,6 +30,24 @@ _DETECTED = (
 )
 _CARRIAGE_RETURNS = re.compile(rb"[^\r\n]*+\r++[^\n]")  # as Excel for Mac ends lines
 _ENCODING_FIX = "Save it as UTF-8, or name its encoding, as in --encoding cp1252."
+
+
+class _Metered(io.BytesIO):
+    """Counts the bytes that are taken from a file.
+
+    Decompressors fill a large buffer, which would hide how fast an archive expands at first.
+    So one is given little more than it has had.
+    """
+
+    def __init__(self, file: IO[bytes], is_archive: bool) -> None:
+        self._file, self._is_archive = file, is_archive
+        self.position = 0
+
+    def read(self, size: int | None = BLOCK) -> bytes:
+        most = 1024 + self.position // 4 if self._is_archive else BLOCK
+        block = self._file.read(min(most if size is None else size, most))
+        self.position += len(block)
+        return block
 
 
 class Source:
@@ -113,20 +132,20 @@ class Source:
         """The whole text, a block at a time."""
         return self._decoded(self.blocks(), "utf-8")
 
-    def _read(self, looks_ahead: bool = False) -> Generator[bytes, None, None]:
+    def _read(self, looks_ahead: bool = False) -> Generator[bytes]:
         path = self.file.path
         compression = extensions(path)[1] if path else ""
         with (
             accessing(self.file),
             path.open("rb") if path else nullcontext(sys.stdin.buffer) as file,
-            through(compression, file, "rb") as stream,
+            through(compression, metered := _Metered(file, bool(compression)), "rb") as stream,
         ):
             done = expanded = 0
             may_look_ahead = file.seekable() and not looks_ahead
             try:
                 while block := stream.read(BLOCK):
                     expanded += len(block)
-                    position = file.tell() if file.seekable() else expanded
+                    position = metered.position
                     if expanded > max(ARCHIVE_LIMIT, _EXPANSION_LIMIT * position):
                         raise self.error(
                             None,

@@ -30,7 +30,7 @@ class LongText:
         self._file = tempfile.TemporaryFile()  # noqa: SIM115
         weakref.finalize(self, self._file.close)
 
-    def add(self, text: str) -> "LongText":
+    def add(self, text: str) -> LongText:
         with writing(Path(tempfile.gettempdir())):
             self._file.write(text.encode())
             self._file.flush()

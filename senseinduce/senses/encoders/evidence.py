@@ -31,7 +31,7 @@ class Evidence(NamedTuple):
     collocations: Array  # [usage, slot] a known word in a known place, or -1
     strengths: Array  # [usage, slot]
 
-    def rows(self, rows: Array | slice) -> "Evidence":
+    def rows(self, rows: Array | slice) -> Evidence:
         return Evidence(*(part[rows] for part in self))
 
     def matrix(self, width: int, *, is_binary: bool = False) -> csr_array:
@@ -62,7 +62,7 @@ class EvidenceEncoder(Encoder):
     @classmethod
     def fit(
         cls, samples: Sequence[Contexts], own: Sequence[str], inner: Encoder | None, has_space: bool
-    ) -> "EvidenceEncoder":
+    ) -> EvidenceEncoder:
         """Know the commonest collocations. Each sample has an equal say, whatever its size."""
         rates: dict[tuple[str, int], float] = defaultdict(float)
         for contexts in samples:

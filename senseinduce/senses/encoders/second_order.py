@@ -26,9 +26,7 @@ class SecondOrderEncoder(Encoder):
     dimensions: Array  # one number: how many of the space's leading directions to use
 
     @classmethod
-    def of(
-        cls, own_rows: Array, window: int, decay: float, dimensions: int
-    ) -> "SecondOrderEncoder":
+    def of(cls, own_rows: Array, window: int, decay: float, dimensions: int) -> SecondOrderEncoder:
         weights = (window >= DISTANCES) * DISTANCES ** -float(decay)
         return cls(own_rows, weights.astype(np.float32), np.array([dimensions]))
 

@@ -45,7 +45,7 @@ class SubstituteEncoder(Encoder):
         own: Collection[str],
         vectors: Array,
         axes: Array,
-    ) -> "SubstituteEncoder":
+    ) -> SubstituteEncoder:
         holds = np.zeros((len(contexts), len(contexts.words) + 1), np.float32)
         holds[np.arange(len(contexts))[:, None], contexts.tokens] = 1
         counts = holds[:, :-1].sum(axis=0) * ~contexts.index.vocabulary.is_stop[contexts.ids]

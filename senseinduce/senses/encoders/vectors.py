@@ -44,7 +44,7 @@ class VectorEncoder(Encoder):
     @classmethod
     def fit(
         cls, contexts: Contexts, space: Space, own: list[str], floor: float, role_weight: float
-    ) -> "VectorEncoder":
+    ) -> VectorEncoder:
         rows = _rows_of(contexts, space)
         counts, sources = _tally(contexts.tokens, contexts.sources, len(rows))
         known = np.flatnonzero((rows >= 0) & (counts > 0))

@@ -19,7 +19,7 @@ class WordEncoder(Encoder):
     packed_words: Array
 
     @classmethod
-    def of(cls, words: Sequence[str]) -> "WordEncoder":
+    def of(cls, words: Sequence[str]) -> WordEncoder:
         return cls(pack_words(words))
 
     def places(self, contexts: Contexts) -> Array:

@@ -25,7 +25,7 @@ class Features:
     @classmethod
     def fit(
         cls, readings: Array, pieces: Array, lemmas: Sequence[str], own: Collection[str]
-    ) -> tuple["Features", list[str]]:
+    ) -> tuple[Features, list[str]]:
         """Given the lemma of each piece in the readings. Also returns each column's lemma.
 
         What resembles a word's first piece says nothing of the word, so a word that the model

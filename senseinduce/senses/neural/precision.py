@@ -36,7 +36,7 @@ def has_int8() -> bool:
     try:
         with torch.inference_mode():
             return torch.allclose(Int8Linear(layer)(inputs), layer(inputs), atol=0.05)
-    except (AttributeError, RuntimeError):
+    except AttributeError, RuntimeError:
         return False
 
 

@@ -41,7 +41,7 @@ class Reader:
         self._turn = Lock()
 
     @staticmethod
-    def of(name: str, precision: str) -> "Reader":
+    def of(name: str, precision: str) -> Reader:
         """The model, loaded once."""
         with _loading:
             return _reader(sources.lasting_name(name), precision)

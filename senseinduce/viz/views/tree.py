@@ -28,7 +28,7 @@ _ROW, _STEP = 22, 20
 @dataclass
 class _Twig:
     pill: Pill
-    children: list["_Twig"] = field(default_factory=list)
+    children: list[_Twig] = field(default_factory=list)
 
     @property
     def rows(self) -> int:

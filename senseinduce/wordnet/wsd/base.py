@@ -30,7 +30,7 @@ class Ballot:
         """[candidate] the sum of its rows' votes."""
         return np.bincount(self.candidates, votes, self._size).astype(float)
 
-    def count(self, votes: Array) -> "Weights":
+    def count(self, votes: Array) -> Weights:
         return Weights(self.total(votes), self, votes)
 
 

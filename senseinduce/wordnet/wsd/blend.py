@@ -104,7 +104,7 @@ class Blend(Method):
         return features
 
 
-def _rates(network: Network) -> "csr_array":
+def _rates(network: Network) -> csr_array:
     weights = signatures(network)
     return weights.multiply(1 / np.maximum(weights.sum(axis=1), 1e-9)[:, None])
 

@@ -21,7 +21,7 @@ class Cues:
     arrays: Arrays
 
     @classmethod
-    def of(cls, network: Network, side: str) -> "Cues":
+    def of(cls, network: Network, side: str) -> Cues:
         """`side` is before or after."""
         return network.derived(side, lambda: _count(network, side), lambda a: cls(network, a))
 

@@ -22,13 +22,13 @@ class SimplifiedLesk(Method):
         ballot = Ballot(text, *text.neighbours(self._window))
         return ballot.count(self._bags.weight(ballot.synsets, text.terms[ballot.voters]))
 
-    def _count(self, network: Network) -> "csr_array":
+    def _count(self, network: Network) -> csr_array:
         return gloss_terms(network).sign()
 
 
 class ExtendedLesk(SimplifiedLesk):
     """The sum of |context ∩ gloss(S')| over S itself and each S' that a pointer joins to it."""
 
-    def _count(self, network: Network) -> "csr_array":
+    def _count(self, network: Network) -> csr_array:
         own = super()._count(network)
         return own + related(network) @ own

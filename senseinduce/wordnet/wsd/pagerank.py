@@ -52,7 +52,7 @@ class PageRank(Method):
         return ballot.count(ranks * priors[ballot.candidates])
 
 
-def _graph(network: Network) -> "csr_array":
+def _graph(network: Network) -> csr_array:
     glosses, lexicon = Glosses.of(network), Lexicon.of(network)
     counts = lexicon.counts + 0.5
     is_sure = counts > SURE * np.bincount(lexicon.name_of, counts)[lexicon.name_of]
