@@ -24,11 +24,12 @@ from benchmarks.harness import (
     usages,
     wikipedia,
 )
-from senseinduce.corpus.contexts import sample
-from senseinduce.corpus.targets import Occurrences, find, resolve
+from senseinduce.corpus.lookup import resolve
+from senseinduce.corpus.occurrences import Occurrences, find
+from senseinduce.corpus.sampling import sample
 from senseinduce.evaluation.hard import harmonic_mean
 from senseinduce.methods import get_method
-from senseinduce.workflows.induce import Inducer
+from senseinduce.methods.inducer import Inducer
 
 MONOSEMOUS = DATA / "tune" / "monosemous.txt"
 RARE_SHARE = 0.02

@@ -13,9 +13,9 @@ from unittest import mock
 import senseinduce as si
 from benchmarks import harness
 from benchmarks.harness import COARSEWSD, SEEDS, lemmas, peer, spread, table, wikipedia
-from senseinduce.graphs.flow import markov_clusters
-from senseinduce.graphs.hubs import HubTree
+from senseinduce.graphs.clustering import markov_clusters
 from senseinduce.methods import DEFAULT, get_method
+from senseinduce.methods.hyperlex import HubTree
 from senseinduce.runtime.parallel import serial_blas
 from senseinduce.runtime.store import CACHE
 from senseinduce.workflows.compare import COMPARED

@@ -24,13 +24,13 @@ from benchmarks.harness import (
     usages,
     wikipedia,
 )
-from senseinduce.corpus.contexts import sample
-from senseinduce.corpus.targets import find, resolve
-from senseinduce.methods.substitutes import ENGLISH_MODEL
-from senseinduce.runtime.parallel import bands
-from senseinduce.senses.neural.reader import Reader, lines
-from senseinduce.senses.neural.readings import ReadingCache
-from senseinduce.senses.neural.sources import model_folder
+from senseinduce.corpus.lookup import resolve
+from senseinduce.corpus.occurrences import find
+from senseinduce.corpus.sampling import sample
+from senseinduce.models.language_model.hub import model_folder
+from senseinduce.models.language_model.reader import ENGLISH_MODEL, LanguageModel, lines
+from senseinduce.models.language_model.readings import ReadingCache
+from senseinduce.runtime.parallel import slices
 
 METHOD = {"method": "substitutes"}
 DISTILLED = METHOD | {"settings": {"distill": True}}
@@ -92,7 +92,7 @@ def one_sense():
 
 def speed():
     """Every model is loaded and warm, and none of the timed readings is in the cache."""
-    index, reader = wikipedia(), Reader.of(ENGLISH_MODEL, "auto")
+    index, reader = wikipedia(), LanguageModel.of(ENGLISH_MODEL, "auto")
     read = lines(sample(index, find(index, resolve(index, "bank"))[0], READ, 0)[0])
     plain = rate(plainly(), read)
     with empty_cache(reader):
@@ -128,13 +128,13 @@ def plainly():
     import torch
     import transformers
 
-    model = Reader.of(ENGLISH_MODEL, "auto").model
+    model = LanguageModel.of(ENGLISH_MODEL, "auto").model
     network = transformers.AutoModelForMaskedLM.from_pretrained(model_folder(ENGLISH_MODEL)).eval()
 
     @torch.inference_mode()
     def read(some):
         prompts = model.prompts(some, " or {}")
-        for rows in bands(len(prompts), 32):
+        for rows in slices(len(prompts), 32):
             pieces = {"input_ids": [prompt.pieces for prompt in prompts[rows]]}
             logits = network(**model.tokenizer.pad(pieces, return_tensors="pt")).logits
             logits[range(len(logits)), [prompt.mask for prompt in prompts[rows]]].topk(100)

@@ -30,10 +30,10 @@ from benchmarks.harness import (
     wikipedia,
 )
 from senseinduce.corpus.contexts import contexts_of
-from senseinduce.senses.clues import find_clues
-from senseinduce.senses.kinds import from_part
-from senseinduce.senses.learners import LEARNERS
-from senseinduce.workflows.texts import place_usages
+from senseinduce.editing.teaching.learners import LEARNERS
+from senseinduce.methods.shared.clues import find_clues
+from senseinduce.models.model import from_part
+from senseinduce.senses.texts import place_usages
 
 TRAIN = DATA / "tune" / "coarsewsd-train.jsonl.zst"
 DRAWS = 20

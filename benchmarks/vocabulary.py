@@ -21,9 +21,9 @@ from benchmarks.harness import (
     usages,
     wikipedia,
 )
-from senseinduce.corpus.targets import find
+from senseinduce.corpus.occurrences import find
 from senseinduce.methods import DEFAULT, get_method
-from senseinduce.workflows.induce import Inducer
+from senseinduce.methods.inducer import Inducer
 
 WORDS = int(os.environ.get("SENSEINDUCE_WORDS", 10_000))
 FOLDER = WORK / "vocabulary"

@@ -11,13 +11,13 @@ import senseinduce as si
 from benchmarks.harness import DATA, WORK, product, table, timed, usages, wikipedia
 from benchmarks.nltk_peer import set_up
 from senseinduce.corpus.contexts import contexts_of
-from senseinduce.corpus.targets import resolve
-from senseinduce.corpus.usages import locate
-from senseinduce.graphs.space import Space
-from senseinduce.senses.clues import find_clues
-from senseinduce.senses.describe import _related_in_space
+from senseinduce.corpus.lookup import resolve
+from senseinduce.corpus.occurrences import locate
+from senseinduce.methods.shared.clues import find_clues
+from senseinduce.methods.shared.describe import _related_in_space
+from senseinduce.vectors.space import Space
 from senseinduce.wordnet import WordNet
-from senseinduce.workflows.mapping import map_senses
+from senseinduce.workflows.map import map_senses
 
 SEMCOR = DATA / "tune" / "semcor.jsonl.zst"
 NLTK = "from nltk.corpus import wordnet; print(wordnet.synsets('bass'))"

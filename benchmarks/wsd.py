@@ -16,15 +16,15 @@ import numpy as np
 import senseinduce as si
 from benchmarks.harness import DATA, WIKIPEDIA, WORK, product, table, usages
 from benchmarks.nltk_peer import Nltk
-from senseinduce.corpus.formats import read_documents
-from senseinduce.evaluation.keyfiles import read_key
+from senseinduce.disambiguation import METHODS
+from senseinduce.disambiguation.senserelate import SenseRelate
+from senseinduce.io import read_documents
+from senseinduce.io.labelling import read_key
 from senseinduce.wordnet.content import counted_content
 from senseinduce.wordnet.lexicon import Lexicon
 from senseinduce.wordnet.network import Network
 from senseinduce.wordnet.reader import Mark, Reader
 from senseinduce.wordnet.relatedness import MEASURES
-from senseinduce.wordnet.wsd import METHODS
-from senseinduce.wordnet.wsd.senserelate import SenseRelate
 
 XML = DATA / "report" / "all-words" / "ALL.data.xml"
 KEY = XML.with_name("ALL.gold.key.txt")

@@ -15,12 +15,12 @@ from scipy.optimize import minimize
 
 from benchmarks.harness import DATA, table, usages
 from senseinduce import Document, WordNet
+from senseinduce.disambiguation.base import Ballot
+from senseinduce.disambiguation.blend import WEIGHTS, WINDOW, Blend
 from senseinduce.runtime.arrays import offsets
 from senseinduce.wordnet.lexicon import Lexicon
 from senseinduce.wordnet.network import Network, bounds_of
 from senseinduce.wordnet.reader import Mark, Reader
-from senseinduce.wordnet.wsd.base import Ballot
-from senseinduce.wordnet.wsd.blend import WEIGHTS, WINDOW, Blend
 
 SEMCOR = DATA / "tune" / "semcor.jsonl.zst"
 FOLDS = 8

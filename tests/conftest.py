@@ -6,7 +6,6 @@ from types import SimpleNamespace
 
 import pytest
 
-import senseinduce as si
 from senseinduce.cli import main
 
 ROOT = Path(__file__).parents[1]
@@ -18,21 +17,6 @@ def shared():
     if not (folder / "data").is_dir():
         pytest.skip(f"needs real data: {folder} is absent (set SENSEINDUCE_SHARED)")
     return folder
-
-
-@pytest.fixture(scope="session")
-def sample_path():
-    return ROOT / "corpora" / "sample.jsonl"
-
-
-@pytest.fixture(scope="session")
-def sample_index(sample_path, tmp_path_factory):
-    return si.Index.build(sample_path, tmp_path_factory.mktemp("sample") / "sample.index")
-
-
-@pytest.fixture(scope="session")
-def sample_senses(sample_index):
-    return si.induce(sample_index, ["bass", "crane", "mole"])
 
 
 @pytest.fixture

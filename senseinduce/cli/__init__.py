@@ -1,15 +1,16 @@
 """The command line: thin shells over the workflows, which are imported only when one runs."""
 
-import logging
 import os
 import sys
 from importlib import import_module
 from typing import Annotated
+lazy from importlib.metadata import version
 
 import typer
 
 from senseinduce.runtime.errors import SenseinduceError
 from senseinduce.runtime.process import collect_rarely
+from senseinduce.runtime.reporting import listening
 
 app = typer.Typer(
     help="Find the senses of words in your own text, and tag new occurrences.",
@@ -28,8 +29,6 @@ for file in _FILES.split():
 
 def _print_version(is_asked: bool) -> None:
     if is_asked:
-        from importlib.metadata import version
-
         print(f"senseinduce {version('senseinduce')}")
         raise typer.Exit
 
@@ -43,20 +42,16 @@ def _options(
     pass
 
 
-class _Stderr(logging.Handler):
-    """Looks stderr up for each note, because a progress bar stands in for it while it shows."""
-
-    def emit(self, record: logging.LogRecord) -> None:
-        print(record.getMessage(), file=sys.stderr)
+def _print_note(message: str) -> None:
+    print(message, file=sys.stderr)  # looked up each time: a progress bar stands in for it
 
 
 def main(arguments: list[str] | None = None) -> None:
     """Run a command. A user's mistake is one message and a non-zero exit."""
     collect_rarely()
-    notes, handler = logging.getLogger("senseinduce"), _Stderr()
-    notes.addHandler(handler)
     try:
-        app(arguments, prog_name="senseinduce")
+        with listening(_print_note, flags=True):
+            app(arguments, prog_name="senseinduce")
     except SenseinduceError as error:
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(1)
@@ -70,5 +65,3 @@ def main(arguments: list[str] | None = None) -> None:
         if isinstance(error.__cause__ or error.__context__, KeyboardInterrupt):
             sys.exit(130)
         raise
-    finally:
-        notes.removeHandler(handler)

@@ -7,7 +7,7 @@ from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
-from senseinduce.senses.display import printable
+from senseinduce.runtime.reporting import printable
 from senseinduce.senses.word import Word
 from senseinduce.workflows.compare import Comparison
 

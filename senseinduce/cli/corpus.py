@@ -9,7 +9,9 @@ import senseinduce as si
 from senseinduce.cli import options
 from senseinduce.cli.printing import print_json
 from senseinduce.runtime.process import keep_freed_memory
-from senseinduce.runtime.progress import counted, note
+from senseinduce.runtime.reporting import counted, note
+lazy from senseinduce.corpus.inputs import check_settings
+lazy from senseinduce.runtime.reporting import printable
 
 app = Typer()
 
@@ -40,9 +42,6 @@ def index(
 ) -> None:
     """Index a corpus once, so that any word's senses come back at once."""
     keep_freed_memory()
-    from senseinduce.runtime import cluster
-    from senseinduce.workflows.sources import check_settings
-
     reading: dict[str, Any] = {
         "text_field": text_field,
         "encoding": encoding,
@@ -52,7 +51,7 @@ def index(
     earlier = si.Index.open(output) if append else None
     code = lang or (earlier.language.code if earlier else "en")
     language = options.language(code, keep_case, lemmas, stop_words) or code
-    with cluster.scheduler(scheduler):
+    with si.scheduler(scheduler):
         if earlier:
             check_settings(earlier, language)
             built = earlier.append(corpus, **reading)
@@ -77,8 +76,6 @@ def info(
     json: options.Json = False,
 ) -> None:
     """Describe an index, or a word's forms in it."""
-    from senseinduce.senses.display import printable
-
     facts = si.info(index, word)
     if json:
         print_json(facts)

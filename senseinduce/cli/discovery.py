@@ -1,20 +1,18 @@
 """`discover`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from typer import Argument, Option, Typer
+lazy from rich.text import Text
 
 import senseinduce as si
 from senseinduce.cli import options
 from senseinduce.cli.printing import print_json, terminal
 from senseinduce.methods import DEFAULT
-from senseinduce.runtime.progress import note
-
-if TYPE_CHECKING:
-    from rich.text import Text
-
-    from senseinduce.workflows.discover import Finding
+from senseinduce.runtime.reporting import note
+lazy from senseinduce.runtime.reporting import printable
+lazy from senseinduce.workflows.discover import Finding
 
 app = Typer()
 
@@ -51,8 +49,6 @@ def discover(
     format: options.Format = None,
 ) -> None:
     """Rank the words that are most clearly ambiguous."""
-    from senseinduce.runtime import cluster
-
     inducing: dict[str, Any] = {
         "method": method != DEFAULT and method,
         "background": background,
@@ -63,7 +59,7 @@ def discover(
         "format": format,
     }
     given = {name: value for name, value in inducing.items() if value}
-    with cluster.scheduler(scheduler):
+    with si.scheduler(scheduler):
         findings = si.discover(
             source, top=top, limit=limit, contrast=contrast, save=output, **given
         )
@@ -83,10 +79,6 @@ def discover(
 
 def _as_text(rank: int, finding: Finding) -> Text:
     """The word, then the senses that earned its score and the commonest of the others."""
-    from rich.text import Text
-
-    from senseinduce.senses.display import printable
-
     word, evidence = finding.word, finding.evidence
     text = Text.assemble(f"{rank}. ", (printable(word.name), "bold"))
     sampled = "".join(f", {n:,} sampled in {value}" for value, n in evidence.usages.items())

@@ -1,7 +1,7 @@
 """`edit`, `suggest` and `teach`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Option, Typer
 
@@ -9,10 +9,13 @@ import senseinduce as si
 from senseinduce.cli import options
 from senseinduce.cli.printing import print_json, print_words
 from senseinduce.runtime.errors import SettingError
-from senseinduce.runtime.progress import note
-
-if TYPE_CHECKING:
-    from senseinduce.senses.inventory import Inventory
+from senseinduce.runtime.reporting import note
+lazy from senseinduce.editing.history import edit_log
+lazy from senseinduce.editing.teaching.labels import write_sheet
+lazy from senseinduce.io import check_table_output
+lazy from senseinduce.runtime.reporting import printable
+lazy from senseinduce.senses.inventory import Inventory, check_inventory_output
+lazy from senseinduce.workflows.teach import only_word, rules
 
 app = Typer()
 
@@ -45,9 +48,6 @@ def edit(
     undo              take back the last edit or teaching
     log               list what can be undone
     """
-    from senseinduce.senses.display import printable
-    from senseinduce.workflows.edit import edit_log
-
     inventory = _opened(senses, output)
     log = edit_log(inventory)
     if action == "log":
@@ -76,9 +76,6 @@ def suggest(
     seed: options.Seed = 0,
 ) -> None:
     """Write a sheet of the usages most worth labelling, for `teach`."""
-    from senseinduce.corpus.formats import check_table_output
-    from senseinduce.workflows.labels import write_sheet
-
     check_table_output(output, [index])
     rows = si.suggest(senses, words, index=index, count=count, seed=seed)
     write_sheet(rows, output)
@@ -115,9 +112,6 @@ def teach(
     json: options.Json = False,
 ) -> None:
     """Improve the tagger from labelled usages or seed words."""
-    from senseinduce.workflows.edit import edit_log
-    from senseinduce.workflows.teach import only_word
-
     inventory = _opened(senses, output)
     if rules and not lessons:
         _print_rules(inventory, [only_word(inventory, word).name], rules, json)
@@ -149,8 +143,6 @@ def teach(
 
 
 def _opened(senses: Path, output: Path | None) -> Inventory:
-    from senseinduce.senses.inventory import check_inventory_output
-
     if output and output.resolve() != senses.resolve():
         check_inventory_output(output)
     return si.Inventory.open(senses)
@@ -166,9 +158,6 @@ def _saved(inventory: Inventory, names: list[str], path: Path, examples: int, js
 
 
 def _print_rules(inventory: Inventory, names: list[str], most: int, json: bool) -> None:
-    from senseinduce.senses.display import printable
-    from senseinduce.workflows.teach import rules
-
     lists = {name: rules(inventory[name])[:most] for name in names}
     if json:
         print_json(lists)

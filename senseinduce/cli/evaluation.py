@@ -6,12 +6,16 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer
 
+import senseinduce as si
 from senseinduce.cli import options
 from senseinduce.cli.printing import print_json
 from senseinduce.cli.wordnet import Key, WordNetFolder
 from senseinduce.methods import DEFAULT, METHODS
 from senseinduce.runtime.errors import SettingError
-from senseinduce.runtime.progress import note
+from senseinduce.runtime.reporting import note
+lazy from senseinduce import evaluation
+lazy from senseinduce.runtime.store import is_store
+lazy from senseinduce.workflows.score import judge
 
 app = Typer()
 
@@ -49,9 +53,6 @@ def score(
 
     Given inventories in place of the two files, it prints Pantel and Lin's precision and recall.
     """
-    from senseinduce import evaluation
-    from senseinduce.runtime.store import is_store
-
     if all(map(is_store, files)):
         _judge(files, wordnet, json)
         return
@@ -75,8 +76,6 @@ def score(
 
 
 def _judge(inventories: list[Path], wordnet: Path | None, json: bool) -> None:
-    from senseinduce.workflows.judge import judge
-
     scores = judge({str(path): path for path in inventories}, wordnet=wordnet)
     if json:
         print_json({"inventories": [{"name": n, **own._asdict()} for n, own in scores.items()]})
@@ -114,11 +113,9 @@ def benchmark(
     json: options.Json = False,
 ) -> None:
     """Compare methods, and the trivial baselines, in one table."""
-    from senseinduce.workflows.benchmark import benchmark
-
     if pseudo and words is not None:
         raise SettingError("Give --words for random pseudo-words or --pseudo for yours, not both.")
-    results = benchmark(
+    results = si.benchmark(
         source,
         [name.strip() for name in ",".join(methods or [DEFAULT]).split(",")],
         key=key,

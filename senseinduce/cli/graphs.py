@@ -6,7 +6,9 @@ from typing import Annotated
 from typer import Argument, Option, Typer
 
 from senseinduce.cli import options
-from senseinduce.runtime.progress import note
+from senseinduce.runtime.reporting import note
+lazy from senseinduce.graphs.graph import check_graph_output
+lazy from senseinduce.workflows.graph import graph as build
 
 app = Typer()
 
@@ -52,9 +54,6 @@ def graph(
     lang: options.Lang = None,
 ) -> None:
     """Write a graph of words, for Gephi, networkx or igraph."""
-    from senseinduce.graphs.graph import check_graph_output
-    from senseinduce.workflows.graph import graph as build
-
     check_graph_output(output)
     built = build(
         index,

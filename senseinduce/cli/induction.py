@@ -9,9 +9,13 @@ from typer.core import TyperCommand
 import senseinduce as si
 from senseinduce.cli import options
 from senseinduce.cli.printing import print_json, print_words
-from senseinduce.methods import DEFAULT, METHODS, method_class
+from senseinduce.methods import DEFAULT, METHODS
 from senseinduce.runtime.errors import SettingError
-from senseinduce.runtime.progress import counted, note
+from senseinduce.runtime.reporting import counted, note
+lazy from senseinduce.cli.comparison import print_comparison
+lazy from senseinduce.io import check_table_output
+lazy from senseinduce.senses.inventory import check_inventory_output
+lazy from senseinduce.workflows.compare import compare
 
 app = Typer()
 
@@ -21,7 +25,7 @@ class ListsSettings(TyperCommand):
 
     def format_epilog(self, ctx: Any, formatter: Any) -> None:
         for name in METHODS:
-            method = method_class(name)
+            method = METHODS[name]
             with formatter.section(f"Settings of {name} (--set NAME=VALUE)"):
                 formatter.write_text((method.__doc__ or "").partition("\n")[0])
                 formatter.write_dl(method.explained())
@@ -84,9 +88,6 @@ def induce(
     format: options.Format = None,
 ) -> None:
     """Find the senses of words."""
-    from senseinduce.runtime import cluster
-    from senseinduce.senses.inventory import check_inventory_output
-
     _check_choice(words, everything, limit, output, forms)
     if (output or keep) and method == "all":
         raise SettingError(
@@ -112,7 +113,7 @@ def induce(
     }
     if earlier is not None:
         asked["keep"] = earlier
-    with cluster.scheduler(scheduler):
+    with si.scheduler(scheduler):
         if everything and output:
             inventory = si.induce_all(source, output, limit=limit, method=method, **asked)
         elif method == "all":
@@ -163,9 +164,6 @@ def cluster(
     format: options.Format = None,
 ) -> None:
     """Label a table of usages by sense."""
-    from senseinduce.corpus.formats import check_table_output
-    from senseinduce.senses.inventory import check_inventory_output
-
     check_table_output(output, [usages])
     if save:
         check_inventory_output(save)
@@ -211,9 +209,6 @@ def _check_choice(
 
 
 def _compare(source: str, words: list[str], asked: dict[str, Any], json: bool) -> None:
-    from senseinduce.cli.comparison import print_comparison
-    from senseinduce.workflows.compare import compare
-
     comparison = compare(source, words, **asked)
     if json:
         print_json(comparison.as_dict())

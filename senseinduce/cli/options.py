@@ -1,15 +1,14 @@
 """Options that several commands share, and how their text is read."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
 from senseinduce.methods import METHODS
 from senseinduce.runtime.errors import SettingError
-
-if TYPE_CHECKING:
-    from senseinduce.corpus.language import Language
+lazy from senseinduce.corpus.language import Language
+lazy from senseinduce.io import read_lemmas, read_stop_words
 
 Senses = Annotated[Path, Argument(metavar="SENSES", help="An inventory, as `induce -o` saves it.")]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
@@ -95,12 +94,8 @@ def language(
     lang: str | None, keep_case: bool, lemmas: Path | None, stop_words: Path | None
 ) -> str | Language | None:
     """The user's language settings; only the code where they changed nothing else."""
-    from senseinduce.corpus.language import Language
-
     if not (keep_case or lemmas or stop_words):
         return lang
-    from senseinduce.corpus.formats import read_lemmas, read_stop_words
-
     return Language.of(
         lang or "en",
         keep_case,

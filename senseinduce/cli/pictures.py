@@ -6,7 +6,8 @@ from typing import Annotated
 from typer import Argument, Option, Typer
 
 from senseinduce.cli import options
-from senseinduce.runtime.progress import note
+from senseinduce.runtime.reporting import note
+lazy from senseinduce.workflows.viz import visualise
 
 app = Typer()
 
@@ -35,7 +36,5 @@ def viz(
     dpi: Annotated[int, Option(metavar="N", help="Dots to an inch, in a PNG.")] = 150,
 ) -> None:
     """Draw senses, or write a page to explore them in."""
-    from senseinduce.workflows.pictures import visualise
-
     visualise(senses, output, words, view=view, by=by, dpi=dpi)
     note(f"Wrote {output}.")

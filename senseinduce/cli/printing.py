@@ -3,31 +3,25 @@
 import shutil
 import sys
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-if TYPE_CHECKING:
-    from rich.console import Console
+lazy import orjson
+lazy from rich.console import Console
 
-    from senseinduce.senses.word import Word
+lazy from senseinduce.senses.word import Word
 
 
 def print_json(value: Any) -> None:
-    import orjson
-
     sys.stdout.flush()
     sys.stdout.buffer.write(orjson.dumps(value, option=orjson.OPT_INDENT_2) + b"\n")
 
 
 def terminal() -> tuple[Console, int]:
     """Where to print styled text, and how wide a line may be."""
-    from rich.console import Console
-
     return Console(soft_wrap=True), min(shutil.get_terminal_size((110, 24)).columns, 140)
 
 
 def print_words(words: Iterable[Word], examples: int) -> None:
-    from senseinduce.senses.display import as_text
-
     console, width = terminal()
     for word in words:
-        console.print(as_text(word, width, examples))
+        console.print(word.as_text(width, examples))

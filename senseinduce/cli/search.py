@@ -1,17 +1,19 @@
 """`search`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Option, Typer
+lazy from rich.text import Text
 
 import senseinduce as si
 from senseinduce.cli import options
 from senseinduce.cli.printing import print_json, terminal
-from senseinduce.runtime.progress import counted, note
-
-if TYPE_CHECKING:
-    from senseinduce.workflows.search import Results
+from senseinduce.runtime.reporting import counted, note
+lazy from senseinduce.io import check_table_output, write_table
+lazy from senseinduce.runtime.reporting import printable
+lazy from senseinduce.senses.display import concordance_line
+lazy from senseinduce.workflows.search import Results
 
 app = Typer()
 
@@ -51,8 +53,6 @@ def search(
     json: options.Json = False,
 ) -> None:
     """Print a word's concordance, grouped by sense or kept to one."""
-    from senseinduce.corpus.formats import check_table_output, write_table
-
     check_table_output(output, [index])
     wanted = options.conditions(where)
     results = si.search(
@@ -87,10 +87,6 @@ def _print_queries(queries: dict[str, str], json: bool) -> None:
 
 
 def _print_groups(results: Results, shown: slice) -> None:
-    from rich.text import Text
-
-    from senseinduce.senses.display import concordance_line, printable
-
     console, width = terminal()
     for group in filter(len, results.groups):
         id, label = (group.sense.id, group.sense.label) if group.sense else ("no sense", "")

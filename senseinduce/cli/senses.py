@@ -8,6 +8,9 @@ from typer import Argument, Option, Typer
 import senseinduce as si
 from senseinduce.cli import options
 from senseinduce.cli.printing import print_json, print_words
+lazy from senseinduce.io import check_table_output, write_table
+lazy from senseinduce.workflows.show import sense_rows
+lazy from senseinduce.workflows.tag import tag_corpus
 
 app = Typer()
 
@@ -29,9 +32,6 @@ def show(
     inventory = si.Inventory.open(senses)
     chosen = (inventory[word] for word in words or inventory)
     if output:
-        from senseinduce.corpus.formats import check_table_output, write_table
-        from senseinduce.workflows.table import sense_rows
-
         check_table_output(output)
         write_table(sense_rows(chosen, examples), output)
     if json:
@@ -65,14 +65,11 @@ def tag(
     format: options.Format = None,
 ) -> None:
     """Tag each occurrence of the inventory's words with its sense."""
-    from senseinduce.runtime import cluster
-    from senseinduce.workflows.tag import tag_corpus
-
     reading = {"text_field": text_field, "encoding": encoding, "format": format}
     inventory = si.Inventory.open(senses)
     if words:
         inventory = inventory.only(words)
-    with cluster.scheduler(scheduler):
+    with si.scheduler(scheduler):
         if output and output.suffix.lower() == ".html":
             si.highlight(inventory, inputs, output, threshold=threshold, **reading)
         else:

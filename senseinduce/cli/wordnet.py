@@ -7,7 +7,10 @@ from typer import Argument, Option, Typer
 
 from senseinduce.cli import options
 from senseinduce.cli.printing import print_json, print_words
-from senseinduce.runtime.progress import note
+from senseinduce.runtime.reporting import note
+lazy from senseinduce.runtime.store import INVENTORY, check_output
+lazy from senseinduce.wordnet.alignment import THRESHOLD
+lazy from senseinduce.workflows import map as mapping
 
 app = Typer()
 
@@ -53,10 +56,6 @@ def map_senses(
     json: options.Json = False,
 ) -> None:
     """Match senses to WordNet's, and list those that either side lacks."""
-    from senseinduce.runtime.store import INVENTORY, check_output
-    from senseinduce.wordnet.alignment import THRESHOLD
-    from senseinduce.workflows import mapping
-
     if output:
         check_output(output, INVENTORY)
     inventory = mapping.map_senses(

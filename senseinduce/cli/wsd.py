@@ -5,8 +5,11 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer
 
+import senseinduce as si
 from senseinduce.cli import options
 from senseinduce.cli.wordnet import Measure, WordNetFolder
+lazy from senseinduce.io import check_table_output, read_stop_words
+lazy from senseinduce.workflows.wsd import write_senses
 
 app = Typer()
 
@@ -54,11 +57,8 @@ def wsd(
     format: options.Format = None,
 ) -> None:
     """Tag every content word of English text with a WordNet sense, with no corpus."""
-    from senseinduce.corpus.formats import check_table_output, read_stop_words
-    from senseinduce.workflows.wsd import write_senses, wsd
-
     check_table_output(output, inputs)
-    tags = wsd(
+    tags = si.wsd(
         inputs,
         method=method,
         measure=measure,

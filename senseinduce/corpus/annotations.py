@@ -4,29 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from senseinduce.corpus.records import Document, Token
 from senseinduce.corpus.scanner import PUNCTUATION, SENTENCE
+from senseinduce.io.records import Document, Token, word_class
 from senseinduce.runtime.arrays import Array, Arrays, pack_words, unpack_words
-
-# Universal Dependencies, Penn, CLAWS and STTS tags, by how they begin. The first match decides.
-_TAG_PREFIXES = {
-    "n": ("NOUN", "PROPN", "NN", "NP", "NE", "SUBST"),
-    "v": ("VERB", "VB", "VV", "VH", "VD"),
-    "a": ("ADJ", "JJ", "AJ"),
-    "r": ("ADV", "RB", "AV"),
-}
-PARTS_OF_SPEECH = tuple(_TAG_PREFIXES)
-
-
-def word_class(tag: str) -> str:
-    """A tag as WordNet's n, v, a or r; x for any other, and nothing for nothing."""
-    if tag.lower() in (*PARTS_OF_SPEECH, ""):
-        return tag.lower()
-    if tag.lower() in ("j", "s"):
-        return "a"
-    return next(
-        (pos for pos, starts in _TAG_PREFIXES.items() if tag.upper().startswith(starts)), "x"
-    )
 
 
 def annotate(

@@ -3,21 +3,20 @@
 from collections import Counter
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
-from dataclasses import asdict
 from functools import partial
 
 import xxhash
 
 from senseinduce.corpus.language import Language
-from senseinduce.corpus.ledger import Ledger
-from senseinduce.corpus.records import Document
 from senseinduce.corpus.shard import Shard
+from senseinduce.corpus.sources import Sources
 from senseinduce.corpus.stopwords import check_language
 from senseinduce.corpus.vocabulary import Vocabulary
+from senseinduce.io.records import Document
 from senseinduce.runtime.arrays import Array, pack_json, unpack_json
 from senseinduce.runtime.errors import InputError
 from senseinduce.runtime.parallel import task_map
-from senseinduce.runtime.progress import note
+from senseinduce.runtime.reporting import note
 from senseinduce.runtime.store import Draft, Store
 
 
@@ -36,9 +35,9 @@ class Builder:
         self._fields: Counter[str] = Counter(content.get("fields"))
         self._was_annotated: bool = content.get("annotated", False)
         self._is_annotated = False
-        self.ledger = Ledger()
+        self.sources = Sources()
         if earlier:
-            self.ledger = Ledger(unpack_json(earlier.read(content["ledger"])["json"]))
+            self.sources = Sources(unpack_json(earlier.read(content["ledger"])["json"]))
 
     def write(self, batches: Iterable[list[Document]], name: str) -> None:
         """Make a shard of each batch, and commit. `name` is what messages call them."""
@@ -46,17 +45,18 @@ class Builder:
         with closing(self._tallies(batches)) as tallies:
             vocabulary = Vocabulary.of(tallies, self.language)
         self._check(vocabulary, name)
-        self.ledger.texts += self._new_texts
+        self.sources.texts += self._new_texts
         add = self._draft.add
-        arrays = {field: vars(vocabulary)[field] for field in Vocabulary.__annotations__}
         self._draft.commit(
             {
                 "documents": self._documents,
                 "annotated": self._was_annotated or self._is_annotated,
                 "fields": dict(sorted(self._fields.items())),
-                "language": add("language", {"json": pack_json(asdict(self.language))}),
-                "ledger": add("ledger", {"json": pack_json(self.ledger.to_json())}),
-                "vocabulary": add("vocabulary", arrays),
+                "language": add(
+                    "language", {"json": pack_json(Language.schema.dump(self.language))}
+                ),
+                "ledger": add("ledger", {"json": pack_json(self.sources.to_json())}),
+                "vocabulary": add("vocabulary", Vocabulary.schema.dump(vocabulary)),
                 "shards": self._old + self._new,
             }
         )
@@ -64,7 +64,8 @@ class Builder:
     def _tallies(self, batches: Iterable[list[Document]]) -> Generator[tuple[Array, Array]]:
         if earlier := self._earlier:
             for part in self._old:
-                yield Shard(**earlier.read(self._draft.keep(part, earlier))).tally()
+                arrays = earlier.read(self._draft.keep(part, earlier))
+                yield Shard(**Shard.schema.load(arrays)).tally()
         write = partial(_write_shard, self._draft, self.language.elides)
         for part, text, tally in task_map(write, self._counted(batches)):
             self._new.append(self._draft.keep(part))
@@ -88,7 +89,7 @@ class Builder:
             counts[: len(before)] -= before  # entries are numbered as they first appear
         if not counts.any():
             raise InputError(f"{name} holds no words. Give a file or folder with text in it.")
-        if set(self._new_texts) <= set(self.ledger.texts):  # piped again, or compressed anew
+        if set(self._new_texts) <= set(self.sources.texts):  # piped again, or compressed anew
             raise InputError(f"{name} is in the index already. Nothing was added.")
         check_language(vocabulary.form, counts, language, name)
         if self._was_annotated and not self._is_annotated:
@@ -101,4 +102,8 @@ def _write_shard(
     draft: Draft, elides: bool, batch: list[Document]
 ) -> tuple[str, str, tuple[Array, Array]]:
     shard = Shard.of(batch, elides)
-    return draft.add("shard", vars(shard)), xxhash.xxh3_64_hexdigest(shard.text.data), shard.tally()
+    return (
+        draft.add("shard", Shard.schema.dump(shard)),
+        xxhash.xxh3_64_hexdigest(shard.text.data),
+        shard.tally(),
+    )

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from senseinduce.corpus.index import Index
+from senseinduce.corpus.occurrences import Occurrences
 from senseinduce.corpus.scanner import PARAGRAPH, SENTENCE
-from senseinduce.corpus.targets import Occurrences
 from senseinduce.runtime.arrays import Array
 from senseinduce.runtime.kernel import kernel, prefetch
 
@@ -17,7 +17,6 @@ _LONGEST_SOURCE = 20_000  # tokens; a longer document is a book or a dump, and n
 _FEWEST_SOURCES = 20
 _STRETCH = 250  # tokens
 _AHEAD = 4  # occurrences whose text is asked for before it is needed
-_ABREAST = 16  # rows hashed together, since each hash is one long chain of multiplications
 
 
 @dataclass(frozen=True)
@@ -72,40 +71,20 @@ def contexts_of(index: Index, occurrences: Occurrences, *, with_sources: bool = 
     """Without sources, which tagging has no use for, each usage counts as its own."""
     shards = occurrences.by_shard()
     if len(shards) == 1:
-        tokens, gaps = _windows(index, shards[0][0], occurrences)
+        tokens, gaps = windows(index, shards[0][0], occurrences)
     else:
         tokens = np.empty((len(occurrences), 2 * REACH), np.int32)
         gaps = np.empty(tokens.shape, np.uint8)
         for number, rows in shards:
-            tokens[rows], gaps[rows] = _windows(index, number, occurrences[rows])
+            tokens[rows], gaps[rows] = windows(index, number, occurrences[rows])
     ids = _renumber(tokens, len(index.vocabulary.word_counts))
     sources = _sources(index, occurrences) if with_sources else np.arange(len(tokens))
     return Contexts(ids, tokens, gaps, sources, occurrences, index)
 
 
-def fingerprints(index: Index, occurrences: Occurrences, seed: int) -> Array:
-    """A seeded hash of each occurrence's context, which exact duplicates share."""
-    hashes = np.empty(len(occurrences), np.uint64)
-    for number, rows in occurrences.by_shard():
-        tokens, _ = _windows(index, number, occurrences[rows])
-        hashes[rows] = _hash_rows(tokens, index.vocabulary.word_hashes, np.uint64(seed))
-    return hashes
-
-
-def sample(index: Index, occurrences: Occurrences, size: int, seed: int) -> tuple[Contexts, int]:
-    """Up to `size` distinct contexts, picked and ordered by content; and how many there are."""
-    hashes = fingerprints(index, occurrences, seed)
-    distinct = np.unique(hashes, return_counts=True)[0]  # with counts it sorts, which is faster
-    picked = np.flatnonzero(hashes <= distinct[:size].max(initial=0))
-    # Which copy stands for its duplicates must not depend on the order of the files.
-    picked = picked[np.lexsort((*_place_in_document(index, occurrences[picked]), hashes[picked]))]
-    _, firsts = np.unique(hashes[picked], return_index=True)
-    return contexts_of(index, occurrences[picked[firsts]]), len(distinct)
-
-
 def _sources(index: Index, occurrences: Occurrences) -> Array:
     """Number each by its document or, where documents are long or few, by a stretch of it."""
-    before, after = _place_in_document(index, occurrences)
+    before, after = position_in_document(index, occurrences)
     documents = (occurrences.shards.astype(np.int64) << 32) + occurrences.firsts - before
     is_whole = (before + after <= _LONGEST_SOURCE) & (
         len(set(documents.tolist())) >= _FEWEST_SOURCES
@@ -113,7 +92,7 @@ def _sources(index: Index, occurrences: Occurrences) -> Array:
     return np.asarray(np.where(is_whole, documents, documents + before // _STRETCH))
 
 
-def _place_in_document(index: Index, occurrences: Occurrences) -> tuple[Array, Array]:
+def position_in_document(index: Index, occurrences: Occurrences) -> tuple[Array, Array]:
     """How many tokens of its document precede each occurrence, and how many follow."""
     before, after = np.empty((2, len(occurrences)), np.int64)
     for number, rows in occurrences.by_shard():
@@ -124,7 +103,7 @@ def _place_in_document(index: Index, occurrences: Occurrences) -> tuple[Array, A
     return before, after
 
 
-def _windows(index: Index, number: int, occurrences: Occurrences) -> tuple[Array, Array]:
+def windows(index: Index, number: int, occurrences: Occurrences) -> tuple[Array, Array]:
     shard, vocabulary = index.shard(number), index.vocabulary
     return _gather(
         shard.tokens,
@@ -192,16 +171,3 @@ def _ones(bits: np.uint64) -> int:
         bits &= bits - np.uint64(1)
         count += 1
     return count
-
-
-@kernel
-def _hash_rows(tokens: Array, word_hashes: Array, seed: np.uint64) -> Array:
-    keys = np.full(len(tokens), (seed + np.uint64(1)) * np.uint64(0xD6E8FEB86659FD93))
-    for start in range(0, len(tokens), _ABREAST):
-        for column in range(tokens.shape[1]):
-            for row in range(start, min(start + _ABREAST, len(tokens))):
-                word = tokens[row, column]
-                key = keys[row] ^ (word_hashes[word] if word >= 0 else np.uint64(1))
-                key *= np.uint64(0x9E3779B97F4A7C15)
-                keys[row] = key ^ (key >> np.uint64(29))
-    return keys

@@ -1,13 +1,11 @@
 """The index: a corpus as shards of integers, on disk or, for a batch of new text, in memory."""
 
 import os
-import tempfile
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
 from itertools import chain
-from threading import RLock
-from typing import Any, cast
+from typing import Any
 
 import orjson
 import xxhash
@@ -15,14 +13,16 @@ import xxhash
 from senseinduce.corpus.building import Builder
 from senseinduce.corpus.language import Language
 from senseinduce.corpus.parsing import Parser
-from senseinduce.corpus.records import Document, Usage
 from senseinduce.corpus.shard import Shard
 from senseinduce.corpus.vocabulary import Vocabulary
-from senseinduce.runtime.arrays import Array, Arrays, unpack_json
-from senseinduce.runtime.cache import cached
+from senseinduce.io.records import Document, Usage
+from senseinduce.runtime.arrays import Array, unpack_json
+from senseinduce.runtime.cache import Cache
 from senseinduce.runtime.errors import StoreError
-from senseinduce.runtime.files import PathLike
+from senseinduce.runtime.files import PathLike, Scratch
 from senseinduce.runtime.store import INDEX, Store, drafting
+lazy from senseinduce.io import read_documents
+lazy from senseinduce.io.files import find_files
 
 Corpus = PathLike | Iterable[PathLike] | Iterable[Document]
 
@@ -47,9 +47,8 @@ class Index:
         self.shard = shard
         self.shards = range(len(vocabulary.shard_bounds) - 1)
         self.store = store
-        self._derived: dict[str, Any] = {}
-        self._deriving = RLock()
-        self._scratch: tempfile.TemporaryDirectory[str] | None = None
+        self.cache = Cache(store.cache_folders(), self.fingerprint) if store else Cache()
+        self._scratch: Scratch | None = None
 
     @classmethod
     def build(
@@ -77,14 +76,14 @@ class Index:
             lang = Language.of(lang, keep_case, lemmas, stop_words)
         scratch = None
         if path is None:
-            scratch = tempfile.TemporaryDirectory(prefix="senseinduce-", ignore_cleanup_errors=True)
-            path = scratch.name
+            path = (scratch := Scratch()).path
         reading = {"text_field": text_field, "encoding": encoding, "format": format}
         with drafting(path, INDEX) as draft:
             source, documents = _read(corpus, builder := Builder(draft, lang), parse, **reading)
             builder.write(batches(documents, SHARD_CHARACTERS), name or source)
             index = cls.open(path)
-        index._scratch = scratch
+        if scratch:
+            index._scratch, index.cache = scratch, Cache()
         return index
 
     def append(
@@ -121,11 +120,11 @@ class Index:
 
         def shard(number: int) -> Shard:
             with store.reading():
-                return Shard(**store.read(content["shards"][number]))
+                return Shard(**Shard.schema.load(store.read(content["shards"][number])))
 
         with store.reading():
             language = Language.from_json(unpack_json(store.read(content["language"])["json"]))
-            vocabulary = Vocabulary(**store.read(content["vocabulary"]))
+            vocabulary = Vocabulary(**Vocabulary.schema.load(store.read(content["vocabulary"])))
             kept = _OPEN_SHARDS if len(content["shards"]) <= _OPEN_SHARDS else _OPEN_OF_MANY
         return cls(language, vocabulary, lru_cache(kept)(shard), store)
 
@@ -169,22 +168,6 @@ class Index:
         """[a shard's own entry] its word."""
         return self.vocabulary.entry_words.take(self.vocabulary.entries_of_shard(number))
 
-    def derived[T](self, key: str, build: Callable[[], Arrays], load: Callable[[Arrays], T]) -> T:
-        """Something computed from the whole corpus: built on first need, then cached.
-
-        `key` names it and its settings. The cache is in the index or, where that is read-only,
-        in the user's cache folder.
-        """
-        with self._deriving:
-            if key not in self._derived:
-                self._derived[key] = load(self._cached(key, build))
-            return cast(T, self._derived[key])
-
-    def _cached(self, key: str, build: Callable[[], Arrays]) -> Arrays:
-        if self.store is None or self._scratch:
-            return build()
-        return cached(self.store.path, f"{self.fingerprint} {key}", build)
-
     def __reduce__(self) -> tuple[Any, ...]:
         """Another process gets only our path and fingerprint, and opens the index itself."""
         if self.store is None:
@@ -223,9 +206,6 @@ def _read(
     corpus: Corpus, builder: Builder, parse: str | None, **options: Any
 ) -> tuple[str, Iterable[Document]]:
     """A name for the corpus in messages, and those of its documents that are new."""
-    from senseinduce.corpus.formats import read_documents
-    from senseinduce.corpus.formats.finding import find_files
-
     items: Iterator[Any] = iter([corpus] if isinstance(corpus, str | os.PathLike) else corpus)
     first = next(items, None)
     documents: Iterable[Document]
@@ -235,7 +215,7 @@ def _read(
         sources = [first, *items]
         name = "Standard input" if first == "-" else str(first)
         name += " (and the rest)" * (len(sources) > 1)
-        files = builder.ledger.admit(find_files(sources, options["format"]))
+        files = builder.sources.admit(find_files(sources, options["format"]))
         documents = read_documents(files, **options)
     if parse is not None:
         documents = Parser(parse, builder.language.code).parse(documents)

@@ -3,12 +3,19 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, partial
-from typing import Any
+from typing import Any, ClassVar
+
+lazy from simplemma.strategies import DefaultStrategy
+lazy from simplemma.strategies.dictionaries.dictionary_factory import (
+    DEFAULT_DICTIONARY_FACTORY,
+    SUPPORTED_LANGUAGES,
+)
 
 from senseinduce.corpus import english
 from senseinduce.runtime.errors import SettingError
+from senseinduce.runtime.schema import Schema
 
 _ELIDING = {"ca", "fr", "it", "oc", "tr"}  # an apostrophe joins two words: l'eau, Ankara'da
 _LEMMATISER_CODES = {"no": "nb", "bs": "hbs", "hr": "hbs", "sr": "hbs"}
@@ -21,6 +28,8 @@ class Language:
 
     `lemmas` (form to lemma) overrules the lemmatiser. `stop_words` replaces the built-in list.
     """
+
+    schema: ClassVar = Schema("code keep_case lemmas stop_words")
 
     code: str = "en"
     keep_case: bool = False
@@ -53,8 +62,9 @@ class Language:
 
     @classmethod
     def from_json(cls, saved: Mapping[str, Any]) -> Language:
-        stop_words = saved["stop_words"]
-        return cls(**{**saved, "stop_words": None if stop_words is None else tuple(stop_words)})
+        language = cls(**cls.schema.load(saved))
+        listed = language.stop_words
+        return language if listed is None else replace(language, stop_words=tuple(listed))
 
     @property
     def elides(self) -> bool:
@@ -62,8 +72,6 @@ class Language:
 
     @property
     def has_lemmatiser(self) -> bool:
-        from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
-
         return self._lemmatiser_code in SUPPORTED_LANGUAGES
 
     @property
@@ -136,15 +144,11 @@ def _cased_like(form: str, lemma: str | None) -> str:
 
 
 def _dictionary(code: str) -> Mapping[str, str]:
-    from simplemma.strategies.dictionaries.dictionary_factory import DEFAULT_DICTIONARY_FACTORY
-
     return DEFAULT_DICTIONARY_FACTORY.get_dictionary(code)
 
 
 @cache
 def _lemmatiser(code: str) -> Callable[[str], str | None]:
-    from simplemma.strategies import DefaultStrategy
-
     if code == "en":
         # English inflects so little that guessing changes 0.4% of forms, at ten times the cost.
         return partial(english.lemma, _dictionary(code))

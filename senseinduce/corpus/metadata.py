@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from senseinduce.corpus.index import Index
-from senseinduce.corpus.shard import Shard
 from senseinduce.runtime.arrays import Array
 from senseinduce.runtime.errors import SettingError
+lazy from senseinduce.corpus.index import Index
+lazy from senseinduce.corpus.shard import Shard
 
 Record = tuple[str, dict[str, str]]  # a document's id and metadata
 
@@ -20,9 +20,9 @@ def fold(text: str) -> str:
 
 
 def field_value(name: str, document_id: str, metadata: dict[str, str]) -> str | None:
-    """A document's value of the field, folded."""
+    """A document's value of the field, whose name may be in any case."""
     fields = {fold(field): value for field, value in metadata.items()} | {"id": document_id}
-    return None if (value := fields.get(fold(name))) is None else fold(value)
+    return fields.get(fold(name))
 
 
 def wanted_values(where: Mapping[str, Any] | None) -> dict[str, list[str]]:
@@ -40,7 +40,7 @@ def position_filter(index: Index, where: Mapping[str, Any]) -> Callable[[Shard, 
         _check_field(name, index.fields)
 
     def fits(record: Record) -> bool:
-        return all((field_value(name, *record) or "") in wanted[name] for name in wanted)
+        return all(fold(field_value(name, *record) or "") in wanted[name] for name in wanted)
 
     def test(shard: Shard, positions: Array) -> Array:
         documents, rows = np.unique(shard.document_of(positions), return_inverse=True)
@@ -65,7 +65,7 @@ def check_values(name: str, values: list[str], documents: Iterable[Record]) -> N
     fields: dict[str, str] = {}
     seen: dict[str, None] = {}
     for record in documents:
-        if (value := field_value(name, *record) or "") in wanted:
+        if (value := fold(field_value(name, *record) or "")) in wanted:
             return
         fields |= record[1]
         if value and len(seen) < _SHOWN_VALUES:

@@ -6,9 +6,9 @@ from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
-from senseinduce.corpus.records import Document, Token
+from senseinduce.io.records import Document, Token
 from senseinduce.runtime.errors import SettingError
-from senseinduce.runtime.progress import note, progress
+from senseinduce.runtime.reporting import note, progress
 
 _STRETCH = 10_000  # characters parsed at once; the parser's memory grows with them
 _BATCH = 32  # stretches

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 import orjson
@@ -12,9 +12,10 @@ import zstandard
 from senseinduce.corpus import scanner
 from senseinduce.corpus.annotations import annotate
 from senseinduce.corpus.interning import SPARE, intern
-from senseinduce.corpus.records import Document
+from senseinduce.io.records import Document
 from senseinduce.runtime.arrays import Array, Arrays, offsets, pack_words, unpack_words
 from senseinduce.runtime.kernel import kernel
+from senseinduce.runtime.schema import Schema
 
 BLOCK = 2048  # tokens to a block of compressed text; offsets come from scanning a block again
 _TITLES = frozenset(
@@ -25,6 +26,11 @@ _TITLES = frozenset(
 @dataclass(frozen=True)
 class Shard:
     """Tokens are ids of the shard's own entries: a spelling, then any lemma and part of speech."""
+
+    schema: ClassVar = Schema(
+        "entries tokens gaps postings posting_bounds document_bounds document_origins records "
+        "record_bounds text block_bounds block_characters elides heads relations relation_names"
+    )
 
     entries: Array  # packed strings, their fields split by tabs
     tokens: Array  # [token] its entry

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 
 import numpy as np
+lazy import stopwordsiso
 
 from senseinduce.corpus.interning import hash_words
 from senseinduce.corpus.language import Language
@@ -38,8 +39,6 @@ _FEWEST_CHECKED = 50
 
 
 def _listed(code: str) -> set[str]:
-    import stopwordsiso
-
     if code == "en":
         return set(_ENGLISH.split())
     return set(stopwordsiso.stopwords(_LIST_CODES.get(code, code)))
@@ -66,8 +65,6 @@ def check_language(
     form: Callable[[int], str], counts: Array, language: Language, source: str
 ) -> None:
     """Refuse text that would give nonsense: unsegmented, or plainly in another language."""
-    import stopwordsiso
-
     total = counts.sum()
     common = np.argpartition(-counts, min(_CHECKED_FORMS, len(counts)) - 1)[:_CHECKED_FORMS]
     seen = [(form(entry).lower(), int(counts[entry])) for entry in common]

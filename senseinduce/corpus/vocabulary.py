@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import ClassVar
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from senseinduce.corpus.language import Language
 from senseinduce.corpus.scanner import character_classes, initials
 from senseinduce.corpus.stopwords import mark_stop_words
 from senseinduce.runtime.arrays import Array, offsets, pack_words, unpack_words
+from senseinduce.runtime.schema import Schema
 
 
 @dataclass(frozen=True)
@@ -20,6 +22,11 @@ class Vocabulary:
 
     Words are ordered by falling count and then by their spelling's hash, whatever the shards.
     """
+
+    schema: ClassVar = Schema(
+        "packed_words word_counts word_hashes is_stop packed_forms entry_words entry_counts "
+        "entry_classes shard_entries shard_bounds"
+    )
 
     packed_words: Array
     word_counts: Array

@@ -1,11 +1,10 @@
 """How good a labelling is: metrics, baselines and pseudo-words."""
 
 from senseinduce.evaluation.inventories import wordnet_scores
-from senseinduce.evaluation.keyfiles import read_key, write_key
-from senseinduce.evaluation.labelling import Labelling, answer_of, item_name
 from senseinduce.evaluation.scores import Scores
 from senseinduce.evaluation.scoring import score
-from senseinduce.evaluation.sources import read_gold, read_labelled, read_predictions
+from senseinduce.io.gold import read_gold, read_labelled, read_predictions
+from senseinduce.io.labelling import Labelling, answer_of, item_name, read_key, write_key
 
 __all__ = [
     "Labelling",

@@ -2,7 +2,7 @@
 
 import random
 
-from senseinduce.evaluation.labelling import Labelling
+from senseinduce.io.labelling import Labelling
 
 
 def one_cluster(gold: Labelling) -> Labelling:

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from senseinduce.evaluation.hard import Table, entropy, surprise
-from senseinduce.evaluation.labelling import Answer
+from senseinduce.io.labelling import Answer
 
 BINS = 10
 CELLS = 1 << 20  # pairs of usages compared at once

@@ -12,13 +12,14 @@ from itertools import cycle, islice
 
 import numpy as np
 
-from senseinduce.corpus.contexts import sample
 from senseinduce.corpus.index import Index
-from senseinduce.corpus.targets import Occurrences, find, resolve
+from senseinduce.corpus.lookup import resolve
+from senseinduce.corpus.occurrences import Occurrences, find
+from senseinduce.corpus.sampling import sample
 from senseinduce.corpus.vocabulary import Vocabulary
-from senseinduce.evaluation.labelling import Labelling
+from senseinduce.io.labelling import Labelling
 from senseinduce.runtime.errors import InputError, SettingError, UnknownWordError
-from senseinduce.runtime.progress import note
+from senseinduce.runtime.reporting import note
 
 FEWEST_OCCURRENCES = 15
 _CANDIDATES = 8000  # the commonest words

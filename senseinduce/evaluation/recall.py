@@ -3,8 +3,7 @@
 import random
 from pathlib import Path
 
-from senseinduce.evaluation.keyfiles import read_key
-from senseinduce.evaluation.labelling import Labelling
+from senseinduce.io.labelling import Labelling, read_key
 from senseinduce.runtime.errors import InputError
 from senseinduce.runtime.files import PathLike
 from senseinduce.wordnet.supervised import likeliest_sense, sense_matrix

@@ -1,13 +1,13 @@
 """Scoring predictions against a gold standard, on every metric at once."""
 
 from senseinduce.evaluation import fuzzy, hard
-from senseinduce.evaluation.labelling import Answer, Labelling, heaviest, regroup
 from senseinduce.evaluation.recall import Split, mapped_hits, random_splits, read_splits
 from senseinduce.evaluation.scores import Scores
-from senseinduce.evaluation.sources import is_key_file, labelled, read_gold, read_predictions
+from senseinduce.io.gold import is_key_file, labelled, read_gold, read_predictions
+from senseinduce.io.labelling import Answer, Labelling, heaviest, regroup
 from senseinduce.runtime.errors import InputError
 from senseinduce.runtime.files import PathLike
-from senseinduce.runtime.progress import note
+from senseinduce.runtime.reporting import note
 
 ABSTAINED: Answer = {"": 1.0}  # the cluster of a word's abstentions; no sense has an empty name
 

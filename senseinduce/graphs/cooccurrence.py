@@ -11,12 +11,12 @@ from senseinduce.corpus.index import Index
 from senseinduce.corpus.interning import hash_words
 from senseinduce.corpus.scanner import PARAGRAPH, SENTENCE
 from senseinduce.graphs.association import weighted_graph
-from senseinduce.graphs.counting import Window, count_neighbours
 from senseinduce.graphs.graph import Graph
-from senseinduce.graphs.space import Space
 from senseinduce.runtime.arrays import Array, offsets
 from senseinduce.runtime.kernel import kernel
 from senseinduce.runtime.parallel import parallel_map
+from senseinduce.vectors.counting import Window, count_neighbours
+from senseinduce.vectors.space import Space
 
 SCOPES = ("window", "sentence", "paragraph")
 

@@ -6,9 +6,9 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from senseinduce.corpus.index import Index
-from senseinduce.corpus.records import Target
 from senseinduce.corpus.scanner import COMMA, JOINED
 from senseinduce.corpus.shard import Shard
+from senseinduce.corpus.target import Target
 from senseinduce.graphs.association import MEASURES, weighted_graph
 from senseinduce.graphs.cooccurrence import commonest_content_words
 from senseinduce.graphs.graph import Graph
@@ -53,7 +53,7 @@ class Lists:
             source = "arcs" if index.has_arcs else "patterns"
             return cls(arrays["ids"], pairs, pairs.sum(axis=1), source)
 
-        return index.derived("lists 1", lambda: _count(index), load)
+        return index.cache.get("lists 1", lambda: _count(index), load)
 
     def node(self, index: Index, target: Target) -> int | None:
         """The target's node. A phrase has none, nor has a stop word or a very rare one."""

@@ -8,16 +8,17 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import coo_array, csr_array, vstack
 
-from senseinduce.corpus.annotations import PARTS_OF_SPEECH
 from senseinduce.corpus.contexts import DISTANCES, OFFSETS, Contexts, contexts_of
 from senseinduce.corpus.index import Index
+from senseinduce.corpus.lookup import resolve
+from senseinduce.corpus.occurrences import find
 from senseinduce.corpus.scanner import PUNCTUATION
-from senseinduce.corpus.targets import find, resolve
-from senseinduce.graphs.counting import Window, count_neighbours
 from senseinduce.graphs.graph import Graph
+from senseinduce.io.records import PARTS_OF_SPEECH
 from senseinduce.runtime.arrays import Array, unpack_words
 from senseinduce.runtime.errors import UnknownWordError
-from senseinduce.runtime.parallel import bands, parallel_map
+from senseinduce.runtime.parallel import parallel_map, slices
+from senseinduce.vectors.counting import Window, count_neighbours
 
 WORDS = 25_000  # only the commonest are counted over a whole corpus
 POSITIONS = ("+1", "+2")
@@ -104,7 +105,7 @@ def dependency_graph(
         if not len(occurrences):
             raise UnknownWordError(f"{word!r} is not in the corpus.")
         parts = []
-        for rows in bands(len(occurrences), _USAGES_AT_ONCE):
+        for rows in slices(len(occurrences), _USAGES_AT_ONCE):
             contexts = contexts_of(index, occurrences[rows])
             filled = slots_in(contexts, relations)
             parts.append([filled[filled >= 0], contexts.ids[contexts.tokens[filled >= 0]]])

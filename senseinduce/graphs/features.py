@@ -7,16 +7,17 @@ from itertools import pairwise
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
-from senseinduce.corpus.contexts import Contexts, sample
+from senseinduce.corpus.contexts import Contexts
 from senseinduce.corpus.index import Index
 from senseinduce.corpus.interning import hash_words
-from senseinduce.corpus.records import Target
-from senseinduce.corpus.targets import find
+from senseinduce.corpus.occurrences import find
+from senseinduce.corpus.sampling import sample
+from senseinduce.corpus.target import Target
 from senseinduce.graphs.dependency import WORDS, Triples, relations_of, slots_in
 from senseinduce.runtime.arrays import Array, Arrays, prefixed, under
 from senseinduce.runtime.errors import SettingError
 from senseinduce.runtime.kernel import kernel
-from senseinduce.runtime.parallel import bands, parallel_map
+from senseinduce.runtime.parallel import parallel_map, slices
 
 MEASURES = ("cosine", "lin")
 FEATURES = 300  # a word keeps its strongest
@@ -86,7 +87,7 @@ class Weighting:
     def vectors(self, counts: csr_array, most: int = FEATURES) -> Vectors:
         """Each row's `most` strongest features; at length 1, for the cosine."""
         parts = [counts[:0].astype(np.float32)]
-        for band in bands(counts.shape[0], _ROWS_AT_ONCE):
+        for band in slices(counts.shape[0], _ROWS_AT_ONCE):
             parts.append(self._weigh(counts[band].astype(np.float32), most))
         return Vectors(vstack(parts, format="csr"), self.measure)
 
@@ -121,7 +122,7 @@ class Weighting:
 
 
 @dataclass(frozen=True)
-class Features:
+class WordFeatures:
     """The vectors of a corpus's commonest content words."""
 
     index: Index
@@ -132,19 +133,19 @@ class Features:
     vectors: Vectors
 
     @classmethod
-    def of(cls, index: Index, measure: str = "cosine") -> Features:
+    def of(cls, index: Index, measure: str = "cosine") -> WordFeatures:
         """Built on first need, and then cached."""
         if measure not in MEASURES:
             raise SettingError(f"There is no measure {measure!r}. There are: cosine, lin.")
 
-        def load(arrays: Arrays) -> Features:
+        def load(arrays: Arrays) -> WordFeatures:
             weighting = Weighting(measure, arrays["keys"] // WORDS, arrays["totals"])
             vectors = Vectors.load(under("vectors", arrays), measure)
             return cls(
                 index, arrays["words"], arrays["classes"], arrays["keys"], weighting, vectors
             )
 
-        return index.derived(f"features 1 {measure}", lambda: _build(index, measure), load)
+        return index.cache.get(f"features 1 {measure}", lambda: _build(index, measure), load)
 
     def lemmas(self, rows: Array) -> list[str]:
         return [self.index.vocabulary.words[word] for word in self.words[rows].tolist()]
@@ -194,7 +195,7 @@ def _build(index: Index, measure: str) -> Arrays:
     triples = Triples.of(index)
     weighting = Weighting.of(triples, measure)
     rows = np.flatnonzero(is_attested(triples))
-    chunks = [rows[band] for band in bands(len(rows), _ROWS_AT_ONCE)] or [rows]
+    chunks = [rows[band] for band in slices(len(rows), _ROWS_AT_ONCE)] or [rows]
     weighted = parallel_map(lambda chunk: weighting.vectors(triples.counts[chunk]).rows, chunks)
     return {
         "words": triples.words[rows],

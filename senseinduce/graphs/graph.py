@@ -9,8 +9,10 @@ from typing import Any
 
 import numpy as np
 from scipy.sparse import coo_array, csr_array
+lazy import igraph
+lazy import networkx as nx
 
-from senseinduce.corpus.formats.formulas import guard
+from senseinduce.io.delimited import guard
 from senseinduce.runtime.arrays import Array
 from senseinduce.runtime.errors import SettingError, StoreError
 from senseinduce.runtime.files import PathLike, replacing, writing
@@ -111,8 +113,6 @@ class Graph:
         return csr_array((weights, (rows, columns)), shape=(len(self.words),) * 2)
 
     def to_networkx(self) -> Any:
-        import networkx as nx
-
         kinds = (nx.MultiGraph, nx.MultiDiGraph) if self.relations else (nx.Graph, nx.DiGraph)
         graph = kinds[self.is_directed](measure=self.measure)
         counts = ({"count": count} for count in self.counts.tolist())
@@ -125,8 +125,6 @@ class Graph:
         return graph
 
     def to_igraph(self) -> Any:
-        import igraph
-
         return igraph.Graph(
             n=len(self.words),
             edges=list(zip(self.sources.tolist(), self.targets.tolist(), strict=True)),
@@ -146,8 +144,6 @@ class Graph:
         extension = check_graph_output(path)
         with replacing(Path(path)) as draft:
             if extension in _XML:
-                import networkx as nx
-
                 write = nx.write_graphml if extension == ".graphml" else nx.write_gexf
                 write(self.to_networkx(), draft)
                 return

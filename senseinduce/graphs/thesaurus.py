@@ -6,13 +6,14 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from senseinduce.corpus.index import Index
-from senseinduce.corpus.records import Target
-from senseinduce.corpus.targets import find, resolve
-from senseinduce.graphs.features import Features, Vectors
+from senseinduce.corpus.lookup import resolve
+from senseinduce.corpus.occurrences import find
+from senseinduce.corpus.target import Target
+from senseinduce.graphs.features import Vectors, WordFeatures
 from senseinduce.graphs.graph import Graph
 from senseinduce.runtime.arrays import Array, Arrays
 from senseinduce.runtime.errors import SettingError, UnknownWordError
-from senseinduce.runtime.parallel import bands, parallel_map
+from senseinduce.runtime.parallel import parallel_map, slices
 
 MOST_NEIGHBOURS = 200
 _CACHED_NEIGHBOURS = 20
@@ -21,7 +22,7 @@ _ROWS_AT_ONCE = 250
 
 @dataclass(frozen=True)
 class Thesaurus:
-    """Its rows are those of the corpus's `Features`. Neighbours share their part of speech."""
+    """Its rows are those of the corpus's `WordFeatures`. Neighbours share their part of speech."""
 
     neighbours: Array  # [row, rank] the nearest first; -1 past the last
     similarities: Array
@@ -30,16 +31,16 @@ class Thesaurus:
     def of(cls, index: Index, most: int, measure: str = "cosine") -> Thesaurus:
         """Built on first need, and then cached."""
         kept = _CACHED_NEIGHBOURS if most <= _CACHED_NEIGHBOURS else MOST_NEIGHBOURS
-        whole = index.derived(
+        whole = index.cache.get(
             f"thesaurus 1 {measure} {kept}",
-            lambda: _build(Features.of(index, measure), kept),
+            lambda: _build(WordFeatures.of(index, measure), kept),
             lambda arrays: cls(**arrays),
         )
         return cls(whole.neighbours[:, :most], whole.similarities[:, :most])
 
 
 def nearest_words(
-    features: Features, target: Target, vector: Vectors, most: int
+    features: WordFeatures, target: Target, vector: Vectors, most: int
 ) -> tuple[Array, Array]:
     """The rows of the `most` words nearest to a target's vector, and their similarities."""
     rows, values = _best(features.vectors.similarities(vector) * features.are_rivals(target), most)
@@ -57,7 +58,7 @@ def thesaurus_graph(
         raise SettingError(
             f"The number of neighbours is {neighbours}; it must be from 1 to {MOST_NEIGHBOURS}."
         )
-    features = Features.of(index, measure)
+    features = WordFeatures.of(index, measure)
     counts = index.vocabulary.word_counts[features.words]
     if word is None:
         thesaurus = Thesaurus.of(index, neighbours, measure)
@@ -78,7 +79,7 @@ def thesaurus_graph(
     return Graph.of(names, np.append(count, counts[rows]), csr_array(matrix), measure)
 
 
-def _build(features: Features, most: int) -> Arrays:
+def _build(features: WordFeatures, most: int) -> Arrays:
     neighbours = np.full((len(features.words), most), -1, np.int32)
     similarities = np.zeros(neighbours.shape, np.float32)
     for letter in np.unique(features.classes):
@@ -95,7 +96,7 @@ def _nearest(vectors: Vectors, most: int) -> tuple[Array, Array]:
         np.fill_diagonal(similarities[:, band], 0)
         return _best(similarities, most)
 
-    found = parallel_map(compare, bands(len(vectors), _ROWS_AT_ONCE), "Comparing words")
+    found = parallel_map(compare, slices(len(vectors), _ROWS_AT_ONCE), "Comparing words")
     places, values = zip(*found, strict=True)
     return np.vstack(places), np.vstack(values)
 

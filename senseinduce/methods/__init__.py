@@ -1,42 +1,36 @@
 """The ways to induce senses. A new one takes one file, and one line in this table."""
 
 from collections.abc import Mapping
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from senseinduce.runtime.errors import SettingError
-
-if TYPE_CHECKING:
-    from senseinduce.methods.base import Method
+from senseinduce.runtime.settings import Registry
+lazy from senseinduce.methods.base import Method
 
 DEFAULT = "usage-graph"
-METHODS = {
-    "usage-graph": "usage_graph.UsageGraph",
-    "hyperlex": "hyperlex.HyperLex",
-    "pagerank": "pagerank.PageRank",
-    "markov": "markov.Markov",
-    "cbc": "cbc.Committees",
-    "context": "context.ContextGroups",
-    "agglomerative": "agglomerative.Agglomerative",
-    "lin-tree": "lin_tree.LinTree",
-    "whispers": "whispers.Whispers",
-    "substitutes": "substitutes.Substitutes",
-}
-
-
-def method_class(name: str) -> type[Method]:
-    if name not in METHODS:
-        raise SettingError(f"There is no method {name!r}. The methods are: {', '.join(METHODS)}.")
-    module, _, attribute = METHODS[name].partition(".")
-    found: type[Method] = getattr(import_module(f"{__name__}.{module}"), attribute)
-    return found
+METHODS: Registry[Method] = Registry(
+    "method",
+    __name__,
+    {
+        "usage-graph": "usage_graph:UsageGraph",
+        "hyperlex": "hyperlex:HyperLex",
+        "pagerank": "pagerank:PageRank",
+        "markov": "markov:Markov",
+        "cbc": "cbc:Committees",
+        "context": "context:ContextGroups",
+        "agglomerative": "agglomerative:Agglomerative",
+        "lin-tree": "lin_tree:LinTree",
+        "whispers": "whispers:Whispers",
+        "substitutes": "substitutes:Substitutes",
+    },
+)
 
 
 def get_method(
     name: str, settings: Mapping[str, Any] | None = None, preset: str = "default"
 ) -> Method:
     """A method under `settings`, which overrule the preset's."""
-    method = method_class(name)
+    method = METHODS[name]
     if preset not in ("default", "paper"):
         raise SettingError(f"There is no preset {preset!r}. The presets are: default, paper.")
     if preset == "paper" and not method.paper:

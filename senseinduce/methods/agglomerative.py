@@ -4,20 +4,16 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 import numpy as np
-from scipy.cluster.hierarchy import linkage
-from scipy.spatial.distance import squareform
 
 from senseinduce.corpus.contexts import DISTANCES, REACH, Contexts
-from senseinduce.graphs.communities import cut
-from senseinduce.graphs.reduction import unit
-from senseinduce.methods.base import Job, Method, setting
+from senseinduce.graphs.trees import LINKAGES, agglomerate, cut, levels
+from senseinduce.methods.base import Job, UsageMethod
+from senseinduce.methods.shared.describe import Induced
+from senseinduce.models.scorers.softmax import Softmax
 from senseinduce.runtime.arrays import Array
-from senseinduce.senses.describe import Induced
-from senseinduce.senses.encoders.vectors import VectorEncoder
-from senseinduce.senses.scorers import Softmax
+from senseinduce.runtime.settings import setting
+from senseinduce.vectors.algebra import unit
 
-_LINKAGES = {"ward": "ward", "mcquitty": "weighted", "average": "average"}  # to SciPy's names
-_KEYNESS_FLOOR = 0.5
 _ROLE_WEIGHTS = {"vectors": 0.4, "nominal": 2.0}
 _CONCENTRATION = 20.0
 _FEWEST_USAGES = 3
@@ -25,7 +21,7 @@ _COLLOCATES = 19  # the commonest words at a position; any other is one value
 
 
 @dataclass(frozen=True, kw_only=True)
-class Agglomerative(Method):
+class Agglomerative(UsageMethod):
     """Start with each usage alone, and merge the closest two clusters until one is left.
 
     Ward's method merges the pair that adds the least variance, and average link the pair with
@@ -43,7 +39,7 @@ class Agglomerative(Method):
     }
 
     sample: int = setting(1500, "most usages of a word to look at", 10, 10_000)
-    linkage: str = setting("average", "how far apart two clusters are", choices=tuple(_LINKAGES))
+    linkage: str = setting("average", "how far apart two clusters are", choices=tuple(LINKAGES))
     features: str = setting(
         "vectors",
         "a usage as a vector in the word space, or as the words at fixed positions",
@@ -55,9 +51,8 @@ class Agglomerative(Method):
     min_share: float = setting(0.02, "a smaller cluster joins its nearest sense", 0, 0.5)
 
     def induce(self, job: Job) -> Induced:
-        contexts, own = job.contexts, list(job.target.words)
-        role_weight = _ROLE_WEIGHTS[self.features]
-        encoder = VectorEncoder.fit(contexts, job.space(), own, _KEYNESS_FLOOR, role_weight)
+        contexts = job.contexts
+        encoder = self.fit_encoder(job, contexts, role_weight=_ROLE_WEIGHTS[self.features])
         vectors = encoder.encode(contexts, job.space).features
         if self.features == "nominal":
             distances = mismatches(nominal_features(contexts))
@@ -70,48 +65,49 @@ class Agglomerative(Method):
         branches, merges = crown(agglomerate(distances, self.linkage), count)
         members = np.eye(len(merges) + 1, dtype=np.float32)[:, branches]
         sums, sizes = members @ vectors, members.sum(axis=1)
+        encoder, sums = encoder.projected(sums, contexts)
         scorer = Softmax.around(unit(sums), sizes, _CONCENTRATION)
         return Induced(encoder, scorer, self._senses(merges, sums, sizes, job.senses), merges)
 
     def _senses(self, merges: Array, sums: Array, sizes: Array, wanted: int | None) -> Array:
         """Go down the tree, until it has the senses wanted or would part two that are alike."""
         least = max(self.min_share * sizes.sum(), _FEWEST_USAGES)
-        senses = np.zeros(len(sizes), int)
-        for steps in reversed(range(len(sizes))):
-            groups = cut(merges, steps)
+
+        def large_groups(groups: Array) -> tuple[Array, Array]:
             large = np.flatnonzero(np.bincount(groups, sizes) >= least)
+            return large, unit((groups == large[:, None]) @ sums)
+
+        def dissolve_small(groups: Array) -> Array:
+            large, centres = large_groups(groups)
             if not len(large):
-                break
-            is_member = groups == large[:, None]
-            centres = unit(is_member @ sums)
-            if not wanted and np.triu(centres @ centres.T, 1).max() > 1 - self.separation:
-                break
-            nearest = large[(sums @ centres.T).argmax(axis=1)]
-            senses = np.where(is_member.any(axis=0), groups, nearest)
-            if len(large) == (wanted or self.most_senses):
-                return senses
-        return cut(merges, max(len(sizes) - wanted, 0)) if wanted else senses
+                return np.zeros_like(groups)
+            return np.where(
+                np.isin(groups, large), groups, large[(sums @ centres.T).argmax(axis=1)]
+            )
 
-
-def agglomerate(distances: Array, name: str) -> Array:
-    """The tree over the rows of a square matrix of distances, as SciPy lays one out."""
-    if len(distances) < 2:
-        return np.zeros((0, 4))
-    return np.asarray(linkage(squareform(distances, checks=False).clip(0), _LINKAGES[name]))
+        if wanted:
+            return cut(merges, wanted, regroup=dissolve_small)
+        senses = np.zeros(len(sizes), int)
+        for groups in levels(merges):
+            large, centres = large_groups(groups)
+            if not len(large) or np.triu(centres @ centres.T, 1).max() > 1 - self.separation:
+                break
+            senses = dissolve_small(groups)
+            if len(large) == self.most_senses:
+                break
+        return senses
 
 
 def crown(tree: Array, count: int) -> tuple[Array, Array]:
     """The top of a tree: each leaf's place among `count` branches, and the tree over those."""
-    leaves = len(tree) + 1
-    steps = max(leaves - count, 0)
-    merges = tree[steps:].copy()
+    merges = tree[max(len(tree) + 1 - count, 0) :].copy()
     # `cut` numbers the branches in the order of their nodes, which all precede the crown's own.
     merges[:, :2] = np.unique(merges[:, :2], return_inverse=True)[1].reshape(-1, 2)
     held = [1] * (len(merges) + 1)
     for left, right in merges[:, :2].astype(int).tolist():
         held.append(held[left] + held[right])
     merges[:, 3] = held[len(merges) + 1 :]
-    return cut(tree, steps), merges
+    return cut(tree, count), merges
 
 
 def nominal_features(contexts: Contexts) -> Array:

@@ -1,16 +1,17 @@
 """What a method is: frozen settings, and a function from a word's contexts to its senses."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
-from dataclasses import Field, dataclass, field, fields
-from typing import Any, ClassVar, Self
+from dataclasses import asdict, dataclass
+from typing import Any, cast
 
 from senseinduce.corpus.contexts import Contexts
 from senseinduce.corpus.index import Index
-from senseinduce.corpus.records import Target
-from senseinduce.graphs.space import Space
-from senseinduce.runtime.errors import SettingError
-from senseinduce.senses.describe import Induced
+from senseinduce.corpus.target import Target
+from senseinduce.methods.shared.describe import Induced
+from senseinduce.models.encoders import DENSE, ENCODERS
+from senseinduce.models.encoders.base import DenseEncoder
+from senseinduce.runtime.settings import Settings, setting
+from senseinduce.vectors.space import Space
 
 
 @dataclass(frozen=True)
@@ -28,23 +29,8 @@ class Job:
         return Space.of(self.background)
 
 
-def setting[T: (int, float, str, bool)](
-    default: T,
-    meaning: str,
-    low: float | None = None,
-    high: float | None = None,
-    choices: tuple[str, ...] = (),
-) -> T:
-    """A method's parameter, with its meaning and its legal range."""
-    limits = {"meaning": meaning, "low": low, "high": high, "choices": choices}
-    return field(default=default, metadata=limits)
-
-
 @dataclass(frozen=True, kw_only=True)
-class Method(ABC):
-    name: ClassVar[str]
-    paper: ClassVar[Mapping[str, Any]] = {}  # the published settings
-
+class Method(Settings, ABC):
     sample: int = setting(2500, "most usages of a word to look at", 10, 50_000)
 
     @abstractmethod
@@ -54,71 +40,35 @@ class Method(ABC):
         """Build what all words share, so that every core can work on it."""
         Space.of(background)
 
-    @classmethod
-    def configured(cls, settings: Mapping[str, Any]) -> Self:
-        """The method with these settings, which may be spelled as on a command line."""
-        kinds = {each.name: type(each.default) for each in fields(cls)}
-        values = {}
-        for given, value in settings.items():
-            if (name := given.replace("-", "_")) not in kinds:
-                raise SettingError(
-                    f"{cls.name} has no setting {given!r}. It has: {', '.join(kinds)}."
-                )
-            values[name] = _parse(value, kinds[name]) if isinstance(value, str) else value
-        return cls(**values)
-
-    @classmethod
-    def explained(cls) -> list[tuple[str, str]]:
-        """Each setting as NAME=DEFAULT, with its meaning, its range and its published value."""
-        rows = []
-        for each in fields(cls):
-            facts = [_range(each)]
-            if each.name in cls.paper:
-                facts.append(f"paper: {_spelled(cls.paper[each.name])}")
-            meaning = f"{each.metadata['meaning']} [{'; '.join(facts)}]"
-            rows.append((f"{each.name}={_spelled(each.default)}", meaning))
-        return rows
-
-    def __post_init__(self) -> None:
-        for each in fields(self):
-            if not _is_legal(each, value := getattr(self, each.name)):
-                raise SettingError(
-                    f"{self.name}: {each.name} ({each.metadata['meaning']}) is {value!r}; "
-                    f"it must be {_range(each)}."
-                )
-
-
-def _is_legal(each: Field[Any], value: Any) -> bool:
-    kind, limits = type(each.default), each.metadata
-    if not isinstance(value, (int, float) if kind is float else kind):
+    @property
+    def needs_model(self) -> bool:
+        """Whether it runs a pretrained model."""
         return False
-    return (
-        (not limits["choices"] or value in limits["choices"])
-        and (limits["low"] is None or value >= limits["low"])
-        and (limits["high"] is None or value <= limits["high"])
-    )
+
+    @property
+    def uses_background(self) -> bool:
+        """Whether a larger corpus would help it."""
+        return True
 
 
-def _range(each: Field[Any]) -> str:
-    low, high, choices = (each.metadata[limit] for limit in ("low", "high", "choices"))
-    if choices:
-        return "one of " + ", ".join(choices)
-    kinds: dict[type, str] = {int: "a whole number", float: "a number", bool: "true or false"}
-    kind = kinds.get(type(each.default), "text")
-    if low is None:
-        return kind if high is None else f"{kind} up to {high}"
-    return f"{kind} of at least {low}" if high is None else f"{kind} from {low} to {high}"
+@dataclass(frozen=True, kw_only=True)
+class UsageMethod(Method):
+    """A method that clusters the vectors of usages, from whichever encoder."""
 
+    encoder: str = setting("vectors", "what makes a usage a vector", choices=tuple(DENSE))
 
-def _spelled(value: Any) -> str:
-    return str(value).lower() if isinstance(value, bool) else str(value)
+    def fit_encoder(self, job: Job, contexts: Contexts, **settings: Any) -> DenseEncoder:
+        """The encoder gets the method's settings, and these."""
+        return self._encoder_class.fit(contexts, job.target, job.space, **asdict(self) | settings)
 
+    @property
+    def needs_model(self) -> bool:
+        return self._encoder_class.needs_model
 
-def _parse(text: str, kind: type) -> Any:
-    """The value that the text spells, or else the text, for the range check to refuse."""
-    if kind is bool:
-        return {"true": True, "yes": True, "false": False, "no": False}.get(text.lower(), text)
-    try:
-        return kind(text)
-    except ValueError:
-        return text
+    @property
+    def uses_background(self) -> bool:
+        return self._encoder_class.uses_space
+
+    @property
+    def _encoder_class(self) -> type[DenseEncoder]:
+        return cast(type[DenseEncoder], ENCODERS[self.encoder])

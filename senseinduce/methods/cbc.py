@@ -7,14 +7,15 @@ from scipy.sparse import csr_array, vstack
 
 from senseinduce.corpus.index import Index
 from senseinduce.graphs.dependency import Triples
-from senseinduce.graphs.features import Features, Vectors, is_attested
+from senseinduce.graphs.features import Vectors, WordFeatures, is_attested
 from senseinduce.graphs.thesaurus import Thesaurus
-from senseinduce.methods.base import Job, setting
-from senseinduce.methods.word_groups import AS_FOUND, GroupMethod
+from senseinduce.methods.base import Job
+from senseinduce.methods.shared.describe import Induced
+from senseinduce.methods.shared.word_groups import AS_FOUND, GroupMethod
 from senseinduce.runtime.arrays import Array, Arrays, prefixed, under
 from senseinduce.runtime.kernel import kernel
-from senseinduce.runtime.parallel import bands, parallel_map
-from senseinduce.senses.describe import Induced
+from senseinduce.runtime.parallel import parallel_map, slices
+from senseinduce.runtime.settings import setting
 from senseinduce.senses.word import WordGraph
 
 _WORDS_AT_ONCE = 500
@@ -46,7 +47,7 @@ class Committees(GroupMethod):
         self._committees(background)
 
     def induce(self, job: Job) -> Induced:
-        features = Features.of(job.background)
+        features = WordFeatures.of(job.background)
         members, centroids = self._committees(job.background)
         vector = features.vector_of(job.target, job.contexts, job.seed)
         is_member = (members >= 0) & features.are_rivals(job.target)[members]
@@ -62,14 +63,14 @@ class Committees(GroupMethod):
 
     def _committees(self, index: Index) -> tuple[Array, Vectors]:
         """[committee, place] its members' rows, padded with -1; and the centroids. Cached."""
-        return index.derived(
+        return index.cache.get(
             f"committees 1 {self.neighbours} {self.overlap:g} {self.residue:g}",
             lambda: self._find_committees(index),
             lambda arrays: (arrays["members"], Vectors.load(under("centroids", arrays))),
         )
 
     def _find_committees(self, index: Index) -> Arrays:
-        features = Features.of(index)
+        features = WordFeatures.of(index)
         words = features.vectors
         neighbours = Thesaurus.of(index, self.neighbours).neighbours  # phase I
         triples = Triples.of(index)
@@ -86,7 +87,7 @@ class Committees(GroupMethod):
             centroids = features.weighting.vectors(means @ counts).rows
             return np.where(is_member, own, -1), scores, centroids
 
-        tasks = bands(len(words), _WORDS_AT_ONCE) or [slice(0, 0)]
+        tasks = slices(len(words), _WORDS_AT_ONCE) or [slice(0, 0)]
         members, scores, rows = zip(*parallel_map(propose, tasks, "Committees"), strict=True)
         centroids = Vectors(vstack(rows, format="csr"), "cosine")
         chosen = elect(words, centroids, np.concatenate(scores), self.overlap, self.residue)
@@ -143,7 +144,7 @@ def elect(
         centroids = candidates[np.array(committees)]
         nearest = [
             centroids.similarities(words[left[band]]).max(axis=1)
-            for band in bands(len(left), _WORDS_AT_ONCE)
+            for band in slices(len(left), _WORDS_AT_ONCE)
         ]
         is_residue = np.concatenate(nearest) < residue
         if is_residue.all():

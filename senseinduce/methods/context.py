@@ -1,20 +1,20 @@
 """Schütze's context-group discrimination."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar
 
 import numpy as np
-from scipy.cluster.hierarchy import linkage
 from scipy.special import logsumexp
 
 from senseinduce.corpus.contexts import REACH
-from senseinduce.graphs.communities import average_link, cut
-from senseinduce.graphs.reduction import unit
-from senseinduce.methods.base import Job, Method, setting
+from senseinduce.graphs.trees import agglomerate, average_link, cut
+from senseinduce.methods.base import Job, UsageMethod
+from senseinduce.methods.shared.describe import Induced
+from senseinduce.models.encoders import DENSE
+from senseinduce.models.scorers.softmax import Softmax
 from senseinduce.runtime.arrays import Array
-from senseinduce.senses.describe import Induced
-from senseinduce.senses.encoders.second_order import SecondOrderEncoder
-from senseinduce.senses.scorers import Softmax
+from senseinduce.runtime.settings import setting
+from senseinduce.vectors.algebra import unit
 
 _USAGES_PER_CLUSTER = 8
 _USAGES_PER_DIRECTION = 6
@@ -57,7 +57,7 @@ class Mixture:
 
 
 @dataclass(frozen=True, kw_only=True)
-class ContextGroups(Method):
+class ContextGroups(UsageMethod):
     """Cluster second-order context vectors by EM, seeded by agglomerative clustering.
 
     A context's vector sums its words' vectors, which an SVD has reduced. Agglomerating a small
@@ -80,6 +80,7 @@ class ContextGroups(Method):
         "merge": 0.0,
     }
 
+    encoder: str = setting("second-order", "what makes a usage a vector", choices=tuple(DENSE))
     window: int = setting(40, "words on each side that make a context", 1, REACH)
     decay: float = setting(0.5, "a word weighs its distance to the minus this power", 0, 3)
     dimensions: int = setting(300, "most dimensions of a word's vector", 2, 300)
@@ -92,8 +93,7 @@ class ContextGroups(Method):
     merge: float = setting(0.55, "clusters closer than this cosine distance are one sense", 0, 2)
 
     def induce(self, job: Job) -> Induced:
-        own = job.space().rows(list(job.target.words))
-        encoder = SecondOrderEncoder.of(own, self.window, self.decay, self.dimensions)
+        encoder = self.fit_encoder(job, job.contexts)
         encoded = encoder.encode(job.contexts, job.space)
         vectors = encoded.features[encoded.has_evidence | ~encoded.has_evidence.any()]
 
@@ -106,10 +106,9 @@ class ContextGroups(Method):
         shares = scorer.score(vectors)
         centres = unit(shares.T @ vectors)
         merges = average_link(centres @ centres.T, shares.sum(axis=0) + 1e-6)
-        steps = int(np.count_nonzero(merges[:, 2] < self.merge))
-        if job.senses:
-            steps = max(len(centres) - job.senses, 0)
-        return Induced(encoder, scorer, cut(merges, steps), merges)
+        encoder, weights = encoder.projected(scorer.weights.astype(np.float32), job.contexts)
+        scorer = replace(scorer, weights=weights.astype(np.float16))
+        return Induced(encoder, scorer, cut(merges, job.senses, self.merge), merges)
 
     def _mixture(self, vectors: Array, shares: Array) -> Softmax:
         origin = vectors.mean(axis=0)
@@ -137,11 +136,10 @@ class ContextGroups(Method):
 def buckshot(vectors: Array, seeds: int, clusters: int, seeding: str) -> Array:
     """[context, cluster] 1 for the nearest of the clusters that agglomeration finds in a sample."""
     sample = vectors[:seeds]  # the contexts are in random order
-    groups = np.zeros(len(sample), int)
-    if len(sample) > 1:
-        distances = (1 - sample @ sample.T)[np.triu_indices(len(sample), 1)].clip(0)
-        tree = linkage(np.sqrt(distances) if seeding == "ward" else distances, seeding)
-        groups = cut(tree, max(len(sample) - clusters, 0))
+    distances = (1 - sample @ sample.T).clip(0)
+    groups = cut(
+        agglomerate(np.sqrt(distances) if seeding == "ward" else distances, seeding), clusters
+    )
     return _to_nearest(
         vectors, unit(np.eye(groups.max() + 1, dtype=np.float32)[:, groups] @ sample)
     )

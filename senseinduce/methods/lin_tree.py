@@ -5,12 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from senseinduce.corpus.index import Index
-from senseinduce.graphs.features import Features
+from senseinduce.graphs.features import WordFeatures
 from senseinduce.graphs.thesaurus import MOST_NEIGHBOURS, nearest_words
-from senseinduce.methods.base import Job, setting
-from senseinduce.methods.word_groups import AS_FOUND, GroupMethod
+from senseinduce.methods.base import Job
+from senseinduce.methods.shared.describe import Induced
+from senseinduce.methods.shared.word_groups import AS_FOUND, GroupMethod
 from senseinduce.runtime.arrays import Array
-from senseinduce.senses.describe import Induced
+from senseinduce.runtime.settings import setting
 from senseinduce.senses.word import WordGraph
 
 
@@ -32,10 +33,10 @@ class LinTree(GroupMethod):
 
     def prepare(self, background: Index) -> None:
         super().prepare(background)
-        Features.of(background, "lin")
+        WordFeatures.of(background, "lin")
 
     def induce(self, job: Job) -> Induced:
-        features = Features.of(job.background, "lin")
+        features = WordFeatures.of(job.background, "lin")
         vector = features.vector_of(job.target, job.contexts, job.seed)
         rows, to_root = nearest_words(features, job.target, vector, self.neighbours)
         between = features.vectors[rows].similarities(features.vectors[rows])

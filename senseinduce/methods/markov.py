@@ -5,15 +5,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from senseinduce.corpus.index import Index
+from senseinduce.graphs.clustering import markov_clusters
 from senseinduce.graphs.cooccurrence import is_mostly
 from senseinduce.graphs.coordination import Lists
-from senseinduce.graphs.flow import markov_clusters
 from senseinduce.graphs.graph import Graph
-from senseinduce.methods.base import Job, setting
-from senseinduce.methods.neighbourhood import clusters_of, drawing, neighbourhood
-from senseinduce.methods.word_groups import AS_FOUND, GroupMethod
+from senseinduce.methods.base import Job
+from senseinduce.methods.shared.describe import Induced
+from senseinduce.methods.shared.neighbourhood import clusters_of, drawing, neighbourhood
+from senseinduce.methods.shared.word_groups import AS_FOUND, GroupMethod
 from senseinduce.runtime.arrays import Array
-from senseinduce.senses.describe import Induced
+from senseinduce.runtime.settings import setting
 
 _NEIGHBOURHOOD = 150
 _SOURCES = {

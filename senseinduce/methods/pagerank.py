@@ -5,10 +5,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from senseinduce.graphs.graph import Graph
-from senseinduce.graphs.hubs import pagerank, pick_hubs
-from senseinduce.methods.base import setting
-from senseinduce.methods.hub_method import AS_PUBLISHED, MOST_HUBS, HubMethod
+from senseinduce.methods.hyperlex import AS_PUBLISHED, MOST_HUBS, HubMethod, pick_hubs
 from senseinduce.runtime.arrays import Array
+from senseinduce.runtime.settings import setting
+
+_TOLERANCE = 1e-10
+_ITERATIONS = 2000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,3 +48,17 @@ class PageRank(HubMethod):
         is_frequent = graph.counts[by_rank] >= self.min_frequency * contexts
         candidates = by_rank[np.logical_and.accumulate(is_frequent)]
         return pick_hubs(graph, candidates, block=self.block)[: self.most_hubs]
+
+
+def pagerank(graph: Graph, damping: float) -> Array:
+    """P(i) = (1 - d) + d * the sum, over neighbours j, of P(j) * w(j, i) / j's total weight."""
+    graph.similarities()
+    matrix = graph.to_scipy()
+    strengths = matrix.sum(axis=1)
+    shares = damping / np.where(strengths > 0, strengths, 1)
+    ranks = np.ones(len(strengths))
+    for _ in range(_ITERATIONS):
+        last, ranks = ranks, 1 - damping + matrix @ (ranks * shares)
+        if np.abs(ranks - last).max(initial=0) < _TOLERANCE:
+            break
+    return ranks

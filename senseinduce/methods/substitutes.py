@@ -1,37 +1,43 @@
 """Senses from the words that a masked language model would put in a word's place."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.sparse import csr_array
 
+from senseinduce.corpus.contexts import Contexts
 from senseinduce.corpus.index import Index
 from senseinduce.corpus.interning import hash_words
-from senseinduce.corpus.thinning import thin
-from senseinduce.graphs.communities import average_link, cut
-from senseinduce.graphs.reduction import unit
-from senseinduce.methods.base import Job, Method, setting
+from senseinduce.corpus.sampling import downsample
+from senseinduce.graphs.trees import agglomerate, average_link, cut
+from senseinduce.methods.base import Job, UsageMethod
+from senseinduce.methods.shared.describe import Induced
+from senseinduce.models.encoders import DENSE
+from senseinduce.models.encoders.base import Encoder
+from senseinduce.models.encoders.collocations import CollocationEncoder, Features
+from senseinduce.models.encoders.vectors import VectorEncoder
+from senseinduce.models.language_model.reader import (
+    LanguageModel,
+)
+from senseinduce.models.scorers.base import Scorer
+from senseinduce.models.scorers.classifiers import Perceptron
+from senseinduce.models.scorers.softmax import Softmax
 from senseinduce.runtime.arrays import Array
-from senseinduce.senses.describe import Induced
-from senseinduce.senses.encoders import Encoder
-from senseinduce.senses.encoders.substitutes import SubstituteEncoder
-from senseinduce.senses.neural.distilling import distill
-from senseinduce.senses.neural.features import Features
-from senseinduce.senses.neural.reader import Reader
-from senseinduce.senses.scorers import Scorer, Softmax
-
-ENGLISH_MODEL = "google-bert/bert-base-uncased"
-MULTILINGUAL_MODEL = "FacebookAI/xlm-roberta-base"
+from senseinduce.runtime.settings import setting
+from senseinduce.vectors.algebra import unit
 
 _HEIGHTS = {"coarse": 0.58, "normal": 0.485, "fine": 0.41}
 _MARGIN = 0.03  # by which the tree must top the cut, for a word to be split at all
 _CLUSTERS = 2.5  # times the root of the number of usages
 _RELATED = 20
+_PENALTY = 12.0
+_BALANCE = 0.3  # how far a rare sense is favoured
+_SHARPNESS = 8.0
 
 
 @dataclass(frozen=True, kw_only=True)
-class Substitutes(Method):
+class Substitutes(UsageMethod):
     """Group usages by the words that a masked language model would put in the word's place.
 
     The idea is Amrami and Goldberg's (2019). Here the model reads "... bass or [MASK] ..." once,
@@ -42,6 +48,7 @@ class Substitutes(Method):
     name = "substitutes"
 
     sample: int = setting(500, "most usages of a word to look at", 10, 5000)
+    encoder: str = setting("substitutes", "what makes a usage a vector", choices=tuple(DENSE))
     model: str = setting("auto", "a name on the hub, or a folder; auto goes by the language")
     distill: bool = setting(False, "teach a tagger that needs no model")
     granularity: str = setting(
@@ -53,60 +60,43 @@ class Substitutes(Method):
     concentration: float = setting(20.0, "how sharply the tagger prefers near clusters", 1, 200)
 
     def prepare(self, background: Index) -> None:
-        self._reader(background)
-        if self.distill:
+        if self.needs_model:
+            LanguageModel.for_language(background.language, self.model, self.precision)
+        if self.distill or self.uses_background:
             super().prepare(background)
 
     def induce(self, job: Job) -> Induced:
-        reader, contexts, own = self._reader(job.index), thin(job.contexts), job.target.words
-        readings = reader.read(contexts)
-        pieces = np.unique(readings["pieces"])
-        lemmas = reader.lemmas(pieces, job.index.text_language)
-        features, names = Features.fit(readings, pieces, lemmas, {job.target.lemma, *own})
-        vectors = features.vectors(readings)
+        contexts = downsample(job.contexts)
+        encoder = self.fit_encoder(job, contexts)
+        vectors = encoder.encode(contexts, job.space).features
+        paraphrases = encoder.paraphrases(contexts)
 
         clusters = _small_clusters(vectors, job.senses or 1)
         members = np.eye(clusters.max() + 1, dtype=np.float32)[:, clusters]
         sums, sizes = members @ vectors, members.sum(axis=1)
-        likeness = _likeness(sums, clusters, contexts.sources, features.is_whole[0])
+        is_whole = paraphrases.is_whole if paraphrases else True
+        likeness = _likeness(sums, clusters, contexts.sources, is_whole)
         merges = average_link(np.zeros((len(sums), len(sums))), sizes, likeness)
-        groups = cut(merges, self._steps(merges[:, 2], job.senses))
-
-        encoder: Encoder
-        scorer: Scorer
-        if self.distill:
-            encoder, scorer = distill(contexts, clusters, groups, job.space(), [*own])
-        else:
-            axes = np.linalg.qr(sums.T)[0].T
-            encoder = SubstituteEncoder.fit(reader, features, contexts, own, vectors, axes)
-            scorer = Softmax.around(unit(sums @ axes.T), sizes, self.concentration)
-        related = _naming(members @ features.substitutes(readings), sizes, groups, names, job.index)
-        return Induced(encoder, scorer, groups, merges, related, is_named_by_related=True)
-
-    def _steps(self, heights: Array, senses: int | None) -> int:
-        """How many of the tree's merges to make."""
-        if senses:
-            return max(len(heights) + 1 - senses, 0)
         height = _HEIGHTS[self.granularity]
-        is_split = heights.max(initial=0) > height + _MARGIN
-        return int(np.count_nonzero(heights <= height)) if is_split else len(heights)
+        is_split = merges[:, 2].max(initial=0) > height + _MARGIN
+        groups = cut(merges, job.senses, height if is_split else np.inf)
 
-    def _reader(self, index: Index) -> Reader:
-        by_language = ENGLISH_MODEL if index.language.code == "en" else MULTILINGUAL_MODEL
-        return Reader.of(by_language if self.model == "auto" else self.model, self.precision)
+        related = None
+        if paraphrases:
+            weights = members @ paraphrases.weights
+            related = _naming(weights, sizes, groups, paraphrases.lemmas, job.index)
+        if self.distill:
+            tagger = distill(contexts, clusters, groups, job)
+        else:
+            encoder, sums = encoder.projected(sums, contexts)
+            tagger = encoder, Softmax.around(unit(sums), sizes, self.concentration)
+        return Induced(*tagger, groups, merges, related, is_named_by_related=bool(related))
 
 
 def _small_clusters(vectors: Array, fewest: int) -> Array:
     """Each usage's cluster by average link, numbered from the largest."""
-    from scipy.cluster.hierarchy import linkage
-    from scipy.spatial.distance import squareform
-
-    size = len(vectors)
-    if size == 1:
-        return np.zeros(1, int)
-    distances = squareform(np.maximum(1 - vectors @ vectors.T, 0), checks=False)
-    count = min(max(round(_CLUSTERS * size**0.5), fewest), size)
-    clusters = cut(linkage(distances, "average"), size - count)
+    count = max(round(_CLUSTERS * len(vectors) ** 0.5), fewest)
+    clusters = cut(agglomerate(1 - vectors @ vectors.T, "average"), count)
     return np.argsort(-np.bincount(clusters), kind="stable").argsort()[clusters]
 
 
@@ -149,3 +139,35 @@ def _naming(
     merits *= ~np.isin(hash_words(names), index.vocabulary.word_hashes[index.vocabulary.is_stop])
     best = np.argsort(-merits, axis=1, kind="stable")[:, :_RELATED]
     return [[names[c] for c in row if own[c] > 0] for row, own in zip(best, merits, strict=True)]
+
+
+def distill(contexts: Contexts, clusters: Array, groups: Array, job: Job) -> tuple[Encoder, Scorer]:
+    """Learn the `clusters` of usages that the model has read, which `groups` joins into senses.
+
+    Each usage is shown twice: with its paragraph, and as a lone sentence, as new text often is.
+    Least squares learns dozens of clusters at the price of one, and as well as maximum entropy.
+    """
+    inner = VectorEncoder.fit(contexts, job.target, job.space)
+    encoder = CollocationEncoder.fit([contexts], job.target.words, inner, has_space=True)
+    sentences = replace(contexts, tokens=np.where(contexts.in_sentence(), contexts.tokens, -1))
+    views = [encoder.encode(view, job.space).features for view in (contexts, sentences)]
+    evidence = Features(*map(np.concatenate, zip(*views, strict=True)))
+
+    logits = np.tile(_logits(clusters, groups), (2, 1))
+    biases = logits.mean(axis=0)
+    vectors, words = evidence.vectors, evidence.matrix(encoder.width)
+    products = vectors @ vectors.T + (words @ words.T).toarray()
+    pulls = np.linalg.solve(products + _PENALTY * np.eye(len(products)), logits - biases)
+    weights = np.vstack([vectors.T @ pulls, words.T @ pulls]).astype(np.float16)
+    no_layer = np.zeros((0, 0), np.float32)
+    return encoder, Perceptron(weights, biases.astype(np.float32), no_layer, np.array([False]))
+
+
+def _logits(clusters: Array, groups: Array) -> Array:
+    """[usage, cluster] what the student should say: first the sense, then the cluster within it."""
+    in_cluster = clusters[:, None] == np.arange(len(groups))
+    in_sense = groups[clusters, None] == groups
+    shares = in_cluster.sum(axis=0) / in_sense.sum(axis=0)
+    for_sense = in_sense / in_sense.mean(axis=0) ** _BALANCE
+    for_cluster = in_cluster - shares * in_sense
+    return np.asarray(_SHARPNESS * (for_sense + for_cluster) + np.log(shares))

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from senseinduce.corpus.contexts import Contexts
-from senseinduce.corpus.thinning import thin
-from senseinduce.graphs.communities import average_link, cut, leiden, nearest_neighbours
-from senseinduce.graphs.reduction import unit
-from senseinduce.methods.base import Job, Method, setting
-from senseinduce.methods.doubt import Doubt
+from senseinduce.corpus.sampling import downsample
+from senseinduce.graphs.clustering import leiden, nearest_neighbours
+from senseinduce.graphs.trees import average_link, cut
+from senseinduce.methods.base import Job, UsageMethod
+from senseinduce.methods.shared.describe import Induced
+from senseinduce.models.scorers.softmax import Softmax
 from senseinduce.runtime.arrays import Array
-from senseinduce.senses.describe import Induced
-from senseinduce.senses.encoders.vectors import VectorEncoder
-from senseinduce.senses.scorers import Softmax
+from senseinduce.runtime.settings import setting
+from senseinduce.vectors.algebra import unit
 
 _HEIGHTS = {"coarse": 0.52, "normal": 0.40, "fine": 0.25}
 _KEY_WEIGHT = 1 / 3
@@ -21,12 +21,12 @@ _CENTRING = 0.75
 
 
 @dataclass(frozen=True, kw_only=True)
-class UsageGraph(Method):
+class UsageGraph(UsageMethod):
     """Join each usage to its nearest others, find small pure communities, and merge them.
 
     Usages are vectors in the corpus's word space. Leiden (Traag, Waltman and van Eck 2019) finds
     more communities than there are senses. Two groups are then merged unless the word's own
-    data shows them to be distinct: see `Doubt`. New text is tagged by the communities, so a
+    data shows them to be distinct: see `MergePrior`. New text is tagged by the communities, so a
     sense may have several centres.
     """
 
@@ -44,26 +44,25 @@ class UsageGraph(Method):
     concentration: float = setting(15.0, "how sharply the tagger prefers near communities", 1, 200)
 
     def induce(self, job: Job) -> Induced:
-        space, contexts = job.space(), thin(job.contexts)
-        own = list(job.target.words)
-        encoder = VectorEncoder.fit(contexts, space, own, self.floor, self.role_weight)
+        contexts = downsample(job.contexts)
+        encoder = self.fit_encoder(job, contexts)
         vectors = encoder.encode(contexts, job.space).features
         communities = self._communities(vectors, job)
         members = np.eye(communities.max() + 1, dtype=np.float32)[:, communities]
         sizes = members.sum(axis=1)
 
-        sums, keys = members @ vectors, members @ encoder.key_topics(contexts, space)
-        centring = _CENTRING * _sharing(contexts) if job.background is job.index else 0
+        key_vectors = encoder.key_vectors(contexts, job.space)
+        sums, keys = members @ vectors, members @ (vectors if key_vectors is None else key_vectors)
+        is_own_space = encoder.uses_space and job.background is job.index
+        centring = _CENTRING * _sharing(contexts) if is_own_space else 0
         similarities = (1 - _KEY_WEIGHT) * _cosines(sums, sizes, centring)
         similarities += _KEY_WEIGHT * _cosines(keys, sizes, centring)
-        doubt = Doubt(communities, contexts.sources, sums, self.discourse, self.caution)
-        merges = average_link(similarities, sizes, doubt)
-        if job.senses is None:
-            steps = int(np.count_nonzero(merges[:, 2] <= _HEIGHTS[self.granularity]))
-        else:
-            steps = max(len(sizes) - job.senses, 0)
+        prior = MergePrior(communities, contexts.sources, sums, self.discourse, self.caution)
+        merges = average_link(similarities, sizes, prior)
+        groups = cut(merges, job.senses, _HEIGHTS[self.granularity])
+        encoder, sums = encoder.projected(sums, contexts)
         scorer = Softmax.around(unit(sums), sizes, self.concentration)
-        return Induced(encoder, scorer, cut(merges, steps), merges)
+        return Induced(encoder, scorer, groups, merges)
 
     def _communities(self, vectors: Array, job: Job) -> Array:
         """Leiden's communities: at least as many as the senses asked for, where that can be."""
@@ -85,10 +84,52 @@ def _sharing(contexts: Contexts) -> float:
     counts = np.bincount(contexts.tokens.ravel() + 1, minlength=len(contexts.ids) + 1)[1:]
     totals = vocabulary.word_counts[contexts.ids]
     weights = counts * (~vocabulary.is_stop[contexts.ids] & (totals > 1))
-    return float(np.minimum(counts / totals, 1) @ weights / max(weights.sum(), 1))
+    return float(np.minimum(counts / totals, 1) @ weights / max(int(weights.sum()), 1))
 
 
 def _cosines(sums: Array, sizes: Array, centring: float) -> Array:
     """Between the communities' means, less that part of the mean of all usages."""
     centres = unit(sums / sizes[:, None] - centring * sums.sum(axis=0) / sizes.sum())
     return np.asarray(centres @ centres.T)
+
+
+class MergePrior:
+    """A bonus to the similarity of each pair of groups, given the communities that each holds.
+
+    - A text keeps to one sense of a word (Gale, Church and Yarowsky 1992), so groups that share
+      documents are one sense.
+    - A group proves little if it comes from few documents, is a small share of the usages, or is
+      one of few usages in all.
+    - A tight group, such as one set phrase, lies far from every other, even within its own sense.
+      A loose one lies near them all. That matters less as the two come to hold half each.
+
+    The weights are fitted to all the tuning sets together.
+    """
+
+    def __init__(
+        self, communities: Array, sources: Array, sums: Array, discourse: float, caution: float
+    ) -> None:
+        """`sums` holds the sum of each community's unit vectors."""
+        self._discourse, self._caution = discourse, caution
+        self._sizes = sizes = np.bincount(communities)
+        _, sources = np.unique(sources, return_inverse=True)
+        self._occurs = np.zeros((len(sizes), sources.max() + 1), np.float32)
+        self._occurs[communities, sources] = 1
+        mean_cosines = ((sums**2).sum(axis=1) - sizes) / np.maximum(sizes * (sizes - 1), 1)
+        self._cohesions = np.sqrt(np.maximum(mean_cosines, 0))
+
+    def __call__(self, members: Array) -> Array:
+        held = np.minimum(members @ self._occurs, 1)  # [group, source]
+        shared = held @ held.T
+        sizes, usages = members @ self._sizes, self._sizes.sum()
+        fewest = np.minimum.outer(shared.diagonal(), shared.diagonal())
+        least = np.minimum.outer(sizes, sizes) / usages
+        smallness = 0.33 / np.sqrt(fewest) - 0.05 * np.log(least) + 2.5 / usages
+        smallness += ((0.004 + 1 / usages) / least) ** 2  # a handful of usages is next to nothing
+        cohesions = members @ (self._cohesions * self._sizes) / sizes
+        tightness = 0.63 * (np.maximum.outer(cohesions, cohesions) - 0.65)
+        tightness += 0.28 * (np.minimum.outer(cohesions, cohesions) - 0.55)
+        tightness *= 1 - 2 * least
+        return np.asarray(
+            self._discourse * np.sqrt(shared / fewest) + self._caution * smallness + tightness
+        )

@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass
 
-from senseinduce.graphs.flow import chinese_whispers
-from senseinduce.methods.base import Job, setting
-from senseinduce.methods.neighbourhood import clusters_of, drawing, neighbourhood
-from senseinduce.methods.word_groups import AS_FOUND, GroupMethod
-from senseinduce.senses.describe import Induced
+from senseinduce.graphs.clustering import chinese_whispers
+from senseinduce.methods.base import Job
+from senseinduce.methods.shared.describe import Induced
+from senseinduce.methods.shared.neighbourhood import clusters_of, drawing, neighbourhood
+from senseinduce.methods.shared.word_groups import AS_FOUND, GroupMethod
+from senseinduce.runtime.settings import setting
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -11,9 +11,14 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
+lazy from distributed import KilledWorker
+lazy from distributed.client import ClosedClientError
+lazy from distributed.comm.core import CommClosedError
+lazy from joblib.externals.loky import ProcessPoolExecutor
+
 from senseinduce.runtime.errors import SenseinduceError, SettingError
 from senseinduce.runtime.parallel import Pool, cores, current_pool, task_map
-from senseinduce.runtime.progress import note
+from senseinduce.runtime.reporting import note
 
 _CONNECT_SECONDS = 10
 _TASKS_A_PROCESS = 2  # fewer do not repay its start
@@ -35,11 +40,8 @@ def scheduler(address: str | None) -> Iterator[None]:
             workers=partial(_threads, client),
             explaining=partial(_explaining_cluster, address),
         )
-        token = current_pool.set(pool)
-        try:
+        with current_pool.set(pool):
             yield
-        finally:
-            current_pool.reset(token)
 
 
 def process_map[T, R](
@@ -51,8 +53,6 @@ def process_map[T, R](
         yield from task_map(function, items, description)
         return
     # Unlike multiprocessing's, these workers never import the user's script, and are not forked.
-    from joblib.externals.loky import ProcessPoolExecutor
-
     executor = ProcessPoolExecutor(workers, initializer=_serve, initargs=(os.getpid(),))
     try:
         pool = Pool(executor.submit, lambda: workers, _explaining_processes)
@@ -98,10 +98,6 @@ def _threads(client: Any) -> int:
 
 @contextmanager
 def _explaining_cluster(address: str) -> Iterator[None]:
-    from distributed import KilledWorker
-    from distributed.client import ClosedClientError
-    from distributed.comm.core import CommClosedError
-
     try:
         yield
     except KilledWorker as error:

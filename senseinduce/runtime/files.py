@@ -3,15 +3,28 @@
 import os
 import re
 import secrets
+import shutil
 import stat
+import tempfile
+import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
+lazy import filelock
+
 from senseinduce.runtime.errors import SenseinduceError, StoreError
 
 PathLike = str | os.PathLike[str]
+
+
+class Scratch:
+    """A temporary folder that lasts as long as this object."""
+
+    def __init__(self) -> None:
+        self.path = Path(tempfile.mkdtemp(prefix="senseinduce-"))
+        weakref.finalize(self, shutil.rmtree, self.path, ignore_errors=True)
 
 
 @contextmanager
@@ -53,8 +66,6 @@ def replacing(path: Path) -> Iterator[Path]:
 @contextmanager
 def locked(file: Path, output: Path) -> Iterator[None]:
     """Be the only writer of `output`, by a lock on `file` that ends with the process."""
-    import filelock
-
     lock = filelock.FileLock(file, blocking=False)
     with writing(output):
         file.parent.mkdir(parents=True, exist_ok=True)

@@ -8,13 +8,15 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sized
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from contextvars import ContextVar
+from contextvars import ContextVar, copy_context
 from dataclasses import dataclass
 from functools import cache, lru_cache, partial
 from typing import Any
 
+lazy from threadpoolctl import ThreadpoolController
+
 from senseinduce.runtime.errors import SettingError
-from senseinduce.runtime.progress import progress
+from senseinduce.runtime.reporting import listener, listening, note, progress
 
 
 @dataclass(frozen=True)
@@ -28,9 +30,13 @@ class Pool:
     def map[T, R](
         self, function: Callable[[T], R], items: Iterable[T], description: str | None
     ) -> Iterator[R]:
-        submit = partial(self.submit, _run, secrets.token_hex(8), pickle.dumps(function))
+        task = secrets.token_hex(8), pickle.dumps(function), listener.get().flags
+        submit = partial(self.submit, _run, *task)
         with self.explaining():
-            yield from _in_order(submit, items, 2 * self.workers(), description)
+            for result, notes in _in_order(submit, items, 2 * self.workers(), description):
+                for message in notes:
+                    note(message)
+                yield result
 
 
 class _Thread(threading.local):
@@ -39,6 +45,8 @@ class _Thread(threading.local):
 
 current_pool: ContextVar[Pool | None] = ContextVar("pool", default=None)
 _thread = _Thread()
+_limits: list[Any] = []  # one for each open `serial_blas` block
+_counting_limits = threading.Lock()
 
 
 def cores() -> int:
@@ -63,8 +71,12 @@ def parallel_map[T, R](
         return
     workers = cores()
     pool = ThreadPoolExecutor(workers, initializer=_become_worker)
+
+    def submit(item: T) -> Future[R]:
+        return pool.submit(copy_context().run, function, item)  # with the caller's listener
+
     try:
-        yield from _in_order(lambda x: pool.submit(function, x), items, workers + 1, description)
+        yield from _in_order(submit, items, workers + 1, description)
     finally:
         pool.shutdown(cancel_futures=True)
 
@@ -102,10 +114,12 @@ def _become_worker() -> None:
     _thread.is_worker = True
 
 
-def _run(map_id: str, function: bytes, item: Any) -> Any:
-    """One task, in another process."""
+def _run(map_id: str, function: bytes, flags: bool, item: Any) -> tuple[Any, list[str]]:
+    """One task in another process, and its notes."""
     _become_worker()
-    return _unpickled(map_id, function)(item)
+    notes: list[str] = []
+    with listening(notes.append, flags=flags):
+        return _unpickled(map_id, function)(item), notes
 
 
 @lru_cache(1)
@@ -117,19 +131,28 @@ def _unpickled(map_id: str, function: bytes) -> Any:
 
 @contextmanager
 def serial_blas() -> Iterator[None]:
-    """Keep NumPy's BLAS on one thread: we use the cores ourselves, and its rounding stays put."""
-    with _thread_pools().limit(limits=1):
+    """Keep NumPy's BLAS on one thread: we use the cores ourselves, and its rounding stays put.
+
+    The limit belongs to the whole process, so it is lifted when the last block ends.
+    """
+    with _counting_limits:
+        _limits.append(_thread_pools().limit(limits=1))
+    try:
         yield
+    finally:
+        with _counting_limits:
+            last = _limits.pop()
+            if not _limits:  # the first knows what there was before
+                last.restore_original_limits()
 
 
 @cache
 def _thread_pools() -> Any:
     import numpy  # noqa: F401  (loads the library that is to be limited)
-    from threadpoolctl import ThreadpoolController
 
     return ThreadpoolController()
 
 
-def bands(size: int, width: int) -> list[slice]:
+def slices(size: int, width: int) -> list[slice]:
     """Cut `range(size)` into slices of at most `width`."""
     return [slice(start, min(start + width, size)) for start in range(0, size, width)]

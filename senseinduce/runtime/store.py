@@ -17,6 +17,7 @@ import orjson
 import xxhash
 
 from senseinduce.runtime.arrays import Array, Arrays, read_arrays, write_arrays
+from senseinduce.runtime.cache import user_cache
 from senseinduce.runtime.errors import StoreError
 from senseinduce.runtime.files import PathLike, locked, open_plain, replacing, writing
 
@@ -42,6 +43,11 @@ INVENTORY = Kind("inventory", 1, "senseinduce induce")
 def is_store(path: PathLike) -> bool:
     """Whether we made this folder, even if it is now damaged or was never finished."""
     return any(os.path.lexists(Path(path) / name) for name in (MANIFEST, _LOCK))
+
+
+def holds(path: object, kind: Kind) -> bool:
+    """Whether this is the path of a store of that kind."""
+    return isinstance(path, str | os.PathLike) and _manifest(Path(path)).get("kind") == kind.name
 
 
 class Store:
@@ -73,6 +79,10 @@ class Store:
                 open_plain(self.path / part).close()
                 if _stamp(self.path / part)[0] != stamp[0]:
                     raise ValueError("its size has changed")
+
+    def cache_folders(self) -> list[Path]:
+        """Its own, and the user's for where that is read-only. A link could lead outside it."""
+        return [self.path / CACHE] * (not (self.path / CACHE).is_symlink()) + [user_cache()]
 
     def read(self, part: str) -> Arrays:
         """Map a part. Its checksum is verified if the file was touched since we wrote it."""

@@ -1,43 +1,18 @@
-"""A word's senses as text for a terminal."""
+"""Senses as text for a terminal."""
 
-import re
+from collections.abc import Sequence
 
 from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 
-from senseinduce.runtime.progress import counted
-from senseinduce.senses.word import Example, Sense, Synset, Word
+from senseinduce.corpus.concordance import Example
+from senseinduce.runtime.reporting import printable
+from senseinduce.senses.sense import Match, Sense
 
 _SHOWN_WORDS = 10
 _SOURCE_WIDTH = 20
 _SHOWN_UNSEEN = 12
 _GUESS = 0.35  # a match that fits less is about as often wrong as right
-_UNPRINTABLE = re.compile(r"[\s\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]+")
-
-
-def as_text(word: Word, width: int = 100, examples: int = 3) -> Text:
-    text = Text()
-    senses = {0: "", 1: ", one sense"}.get(len(word.senses), f", {len(word.senses)} senses")
-    text.append(printable(word.name), "bold")
-    text.append(f": {counted(word.count, 'occurrence')}{senses}\n")
-    forms = ", ".join(f"{form} {count:,}" for form, count in word.forms.items())
-    text.append(f"forms: {forms}\n", "dim")
-    for note in word.notes:
-        text.append(f"{printable(note)}\n", "yellow")
-    for sense in word.senses:
-        text.append("\n").append(_sense(sense, word.is_mapped, width, examples))
-    if word.senses and word.unseen:
-        text.append("\n  WordNet senses that none of these matches\n", "bold")
-        for synset in word.unseen[:_SHOWN_UNSEEN]:
-            text.append(f"    {_entry(synset, width - 4)}\n")
-        if rest := word.unseen[_SHOWN_UNSEEN:]:
-            text.append(f"    and {len(rest)} more, which --json lists\n", "dim")
-    return text
-
-
-def printable(text: str) -> str:
-    """One line, with nothing in it that a terminal would obey."""
-    return _UNPRINTABLE.sub(" ", text)
 
 
 def concordance_line(example: Example, width: int) -> Text:
@@ -59,12 +34,12 @@ def concordance_line(example: Example, width: int) -> Text:
     )
 
 
-def _entry(synset: Synset, width: int) -> str:
+def _entry(synset: Match, width: int) -> str:
     line = printable(synset.key) + "  " + printable(synset.gloss)
     return line.rstrip() if len(line) <= width else line[: max(width - 3, 40)] + "..."
 
 
-def support_of(sense: Sense, match: Synset) -> str:
+def support_of(sense: Sense, match: Match) -> str:
     """How far to trust a sense's match in WordNet."""
     if sense.label_shares:
         return f"{match.score:.0%} of its labels"
@@ -79,7 +54,7 @@ def _match(sense: Sense, width: int) -> Text:
     return Text.assemble((entry, "green"), (f" ({support})", "dim"))
 
 
-def _sense(sense: Sense, is_mapped: bool, width: int, examples: int) -> Text:
+def sense_text(sense: Sense, is_mapped: bool, width: int, examples: int) -> Text:
     share = f"{sense.share:.0%}" if sense.share >= 0.01 else "<1%"
     text = Text.assemble("  ", (printable(sense.id), "cyan"), f"  {share}  ")
     text.append(printable(sense.label), "bold")
@@ -98,4 +73,13 @@ def _sense(sense: Sense, is_mapped: bool, width: int, examples: int) -> Text:
         text.append(f"    {'wordnet':<9}", "dim").append(_match(sense, width - 13)).append("\n")
     for example in sense.examples[:examples]:
         text.append("    ").append(concordance_line(example, width - 4)).append("\n")
+    return text
+
+
+def unseen_text(unseen: Sequence[Match], width: int) -> Text:
+    text = Text.assemble(("\n  WordNet senses that none of these matches\n", "bold"))
+    for match in unseen[:_SHOWN_UNSEEN]:
+        text.append(f"    {_entry(match, width - 4)}\n")
+    if rest := unseen[_SHOWN_UNSEEN:]:
+        text.append(f"    and {len(rest)} more, which --json lists\n", "dim")
     return text

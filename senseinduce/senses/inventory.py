@@ -2,23 +2,24 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import asdict
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from senseinduce.corpus.language import Language
-from senseinduce.corpus.records import Document, Target, Usage
-from senseinduce.runtime.arrays import Arrays, pack_json
+from senseinduce.corpus.target import Target
+from senseinduce.io.records import Document, Usage
+from senseinduce.runtime.arrays import Arrays
 from senseinduce.runtime.errors import StoreError, UnknownWordError
 from senseinduce.runtime.files import PathLike
 from senseinduce.runtime.store import INVENTORY, Store, check_output, drafting
-from senseinduce.senses.storage import Saved, as_block, pack_word, unpack_word
-from senseinduce.senses.word import Tag, Word
-
-if TYPE_CHECKING:
-    from senseinduce.corpus.index import Index
-    from senseinduce.graphs.space import Space
+from senseinduce.senses.sense import Tag
+from senseinduce.senses.storage import Saved, as_block, pack_catalogue, pack_word, unpack_word
+from senseinduce.senses.word import Word
+lazy from senseinduce.corpus.index import Index
+lazy from senseinduce.senses.tagger import Tagger
+lazy from senseinduce.vectors.space import LazySpace, Space
+lazy from senseinduce.viz.notebook import inventory_html
 
 _BLOCK_WORDS = 64
 _OPEN_WORDS = 256
@@ -36,7 +37,7 @@ class Inventory(Mapping[str, Word]):
         entry: Entries,
         language: Language,
         provenance: dict[str, Any],
-        space: Callable[[], Space] | None = None,
+        space: LazySpace | None = None,
     ) -> None:
         self.targets = {target.name: target for target in targets}
         self.language = language
@@ -54,7 +55,7 @@ class Inventory(Mapping[str, Word]):
         words: Iterable[Word],
         language: Language,
         provenance: dict[str, Any],
-        space: Callable[[], Space] | None = None,
+        space: LazySpace | None = None,
     ) -> Inventory:
         by_name = {word.name: word for word in words}
         targets = [word.target for word in by_name.values()]
@@ -65,10 +66,13 @@ class Inventory(Mapping[str, Word]):
         """Open a saved inventory. Words are read when they are asked for."""
         saved = Saved(path)
         with saved.store.reading():
-            language = Language.from_json(saved.language)
             provenance, has_space = dict(saved.content["provenance"]), saved.content["space"]
         opened = cls(
-            saved.targets, saved.word, language, provenance, saved.space if has_space else None
+            saved.targets,
+            saved.word,
+            saved.language,
+            provenance,
+            saved.space if has_space else None,
         )
         opened._versions[saved.store.path.resolve()] = saved.content
         opened._sources = set(opened._versions)
@@ -88,12 +92,11 @@ class Inventory(Mapping[str, Word]):
                 entries = map(self._entry, names[start : start + _BLOCK_WORDS])
                 packed = [pack_word(e) if isinstance(e, Word) else e for e in entries]
                 blocks.append(draft.add("words", as_block(packed)))
-            targets = [list(vars(target).values()) for target in self.targets.values()]
-            catalogue = {"targets": targets, "language": asdict(self.language)}
+            catalogue = pack_catalogue(self.targets.values(), self.language)
             draft.commit(
                 {
                     "provenance": self.provenance,
-                    "catalogue": draft.add("catalogue", {"json": pack_json(catalogue)}),
+                    "catalogue": draft.add("catalogue", catalogue),
                     "space": self._space and draft.add("space", self._space().arrays),
                     "block_words": _BLOCK_WORDS,
                     "blocks": blocks,
@@ -106,9 +109,6 @@ class Inventory(Mapping[str, Word]):
 
     def tag(self, text: Text | Index | Iterable[Text], *, threshold: float = 0.0) -> list[Tag]:
         """Tag this inventory's words in running text, usages or an index."""
-        from senseinduce.corpus.index import Index
-        from senseinduce.senses.tagger import Tagger
-
         tagger = Tagger(self, threshold)
         if isinstance(text, Index):
             return list(tagger.tag_index(text))
@@ -122,7 +122,7 @@ class Inventory(Mapping[str, Word]):
         entry = partial(_changed_or_else, {word.name: word for word in words}, self._entry)
         merged = {**self.provenance, **(provenance or {})}
         copy = Inventory(self.targets.values(), entry, self.language, merged, self._space)
-        return copy.succeeding(self)
+        return copy.inheriting(self)
 
     def only(self, words: Iterable[str]) -> Inventory:
         """A copy with these words and no others."""
@@ -133,7 +133,7 @@ class Inventory(Mapping[str, Word]):
         """Enough of a word to tag it, and quick to read: it may lack clues, examples and usages."""
         return self._outline(name)
 
-    def succeeding(self, earlier: Inventory) -> Inventory:
+    def inheriting(self, earlier: Inventory) -> Inventory:
         """Let this one be saved over the version that `earlier` was opened from."""
         self._versions |= earlier._versions
         self._sources |= earlier._sources
@@ -198,8 +198,6 @@ class Inventory(Mapping[str, Word]):
         return "\n".join(map(repr, self.values()))
 
     def _repr_html_(self) -> str:
-        from senseinduce.viz.notebook import inventory_html
-
         return inventory_html(self)
 
 

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from senseinduce.senses.display import printable
-from senseinduce.senses.word import Sense, Word
+from senseinduce.runtime.reporting import printable
+from senseinduce.senses.sense import Sense
+from senseinduce.senses.word import Word
 
 
 def find_sense(word: Word, name: str, *, exactly: bool = False) -> Sense | None:

@@ -1,28 +1,60 @@
-"""A word as two compressed arrays, and back.
+"""The stored form of an inventory, format 1. Every name that reaches the disk is written out here,
+or in the `schema` of a language, a space, an encoder or a scorer.
 
-Its outline is all that tagging needs. Its details, far slower to read, are all the rest.
+A word is two compressed arrays. Its outline is all that tagging needs. Its details, far slower to
+read, are all the rest.
 """
 
+from collections.abc import Iterable
+from dataclasses import replace
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from itertools import pairwise
+from typing import Any
 
 import numpy as np
 import orjson
 import zstandard
 
-from senseinduce.corpus.records import Target
-from senseinduce.runtime.arrays import Array, Arrays, prefixed, under
+from senseinduce.corpus.concordance import Example
+from senseinduce.corpus.language import Language
+from senseinduce.corpus.target import Target
+from senseinduce.models.model import Model, Part
+from senseinduce.runtime.arrays import (
+    Array,
+    Arrays,
+    pack_json,
+    pack_words,
+    prefixed,
+    under,
+    unpack_words,
+)
 from senseinduce.runtime.errors import StoreError
 from senseinduce.runtime.files import PathLike
+from senseinduce.runtime.schema import Schema
 from senseinduce.runtime.store import INVENTORY, Store
-from senseinduce.senses.word import Example, Model, Part, Sense, Synset, Usages, Word, WordGraph
-
-if TYPE_CHECKING:
-    from senseinduce.graphs.space import Space
+from senseinduce.senses.sense import Match, Sense
+from senseinduce.senses.word import Usages, Word, WordGraph
+lazy from senseinduce.vectors.space import Space
 
 _HALVES = ("outline", "details")
-_WORD_DETAILS = ("graph", "structure", "documents", "cluster_clues")
-_SENSE_DETAILS = ("clues", "clue_weights", "related", "examples")
+TARGET = Schema("lemma pos words forms")
+WORD = Schema("target count forms notes unseen dropped retired")
+WORD_DETAILS = Schema("graph structure documents cluster_clues")
+SENSE = Schema("id label share clusters wordnet class_name label_shares stability edits")
+SENSE_DETAILS = Schema("clues clue_weights related examples")
+EXAMPLE = Schema("text start end document offset metadata clues cluster")
+MATCH = Schema("key gloss score")
+GRAPH = Schema("words weights clusters hubs edges")
+USAGES = Schema("shards firsts lasts clusters confidences documents points")
+_LABEL = Schema("text start end document cluster")  # stored as a list, in this order
+_RECORDS = {Target: TARGET, Example: EXAMPLE, Match: MATCH, WordGraph: GRAPH}
+# What an earlier state leaves out where the next has the same, and what stands in for it.
+_SHARED: dict[str, dict[str, Any]] = {
+    "model": {"model": None},
+    "usages": {"usages": None},
+    "documents": {"documents": ()},
+    "extras": {"labels": (), "learner": ""},
+}
 _SHORT = 200  # numbers; an array of no more is not worth splitting into planes
 _OPEN_BLOCKS = 16  # each holds a file descriptor
 
@@ -39,11 +71,8 @@ class Saved:
         self._space: Space | None = None
         with self.store.reading():
             catalogue = orjson.loads(self._block(self.content["catalogue"])["json"].data)
-            self.language: dict[str, Any] = catalogue["language"]
-            self.targets = [
-                Target(lemma, pos, tuple(words), forms and tuple(forms))
-                for lemma, pos, words, forms in catalogue["targets"]
-            ]
+            self.language = Language.from_json(catalogue["language"])
+            self.targets = [Target(**TARGET.load_row(row)) for row in _frozen(catalogue["targets"])]
         self._places = {target.name: place for place, target in enumerate(self.targets)}
 
     def word(self, name: str) -> Arrays:
@@ -52,11 +81,9 @@ class Saved:
             return from_block(self._block(self.content["blocks"][number]), place)
 
     def space(self) -> Space:
-        from senseinduce.graphs.space import Space
-
         if self._space is None:
             with self.store.reading():
-                self._space = Space(**self.store.read(self.content["space"]))
+                self._space = Space.load(self.store.read(self.content["space"]))
         return self._space
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -72,49 +99,94 @@ def from_block(block: Arrays, place: int) -> Arrays:
     return {half: block[f"{place}/{half}"] for half in _HALVES}
 
 
+def pack_catalogue(targets: Iterable[Target], language: Language) -> Arrays:
+    rows = [list(TARGET.dump(target).values()) for target in targets]
+    return {"json": pack_json({"targets": rows, "language": Language.schema.dump(language)})}
+
+
 def pack_word(word: Word) -> Arrays:
-    record = dict(vars(word))
-    senses = [dict(vars(sense)) for sense in record.pop("senses")]
-    model, usages = record.pop("model"), record.pop("usages")
-    details = {name: record.pop(name) for name in _WORD_DETAILS}
-    details["senses"] = [{name: sense.pop(name) for name in _SENSE_DETAILS} for sense in senses]
-    bulk = prefixed("extras", record.pop("extras"))
-    bulk |= prefixed("usages", vars(usages) if usages else {})
+    outline = WORD.dump(word) | {"senses": list(map(SENSE.dump, word.senses))}
+    details = WORD_DETAILS.dump(word) | {"senses": list(map(SENSE_DETAILS.dump, word.senses))}
     arrays: Arrays = {}
-    if model:
-        record["kinds"] = model.encoder.kind, model.scorer.kind
-        arrays = {"merges": model.merges} | prefixed("encoder", model.encoder.arrays)
-        arrays |= prefixed("scorer", model.scorer.arrays)
-    outline = _compress(record | {"senses": senses}, arrays)
-    return {"outline": outline, "details": _compress(details, bulk)}
+    if model := word.model:
+        outline["kinds"] = model.stored_encoder.kind, model.stored_scorer.kind
+        arrays = {"merges": model.merges} | prefixed("encoder", model.stored_encoder.arrays)
+        arrays |= prefixed("scorer", model.stored_scorer.arrays)
+    bulk = prefixed("extras", _pack_teaching(word) | _pack_history(word))
+    bulk |= prefixed("usages", USAGES.dump(word.usages) if word.usages else {})
+    return {"outline": _compress(outline, arrays), "details": _compress(details, bulk)}
 
 
 def unpack_word(packed: Arrays, *, with_details: bool = True) -> Word:
-    """Without details it has no graphs or usages, and its senses no clues or examples."""
-    record, arrays = _decompress(packed["outline"])
-    if kinds := record.pop("kinds", None):
-        encoder = Part(kinds[0], under("encoder", arrays))
-        record["model"] = Model(encoder, Part(kinds[1], under("scorer", arrays)), arrays["merges"])
-    senses = [dict.fromkeys(_SENSE_DETAILS, ()) | sense for sense in record["senses"]]
-    if with_details:
-        details, bulk = _decompress(packed["details"])
-        senses = [own | more for own, more in zip(senses, details["senses"], strict=True)]
-        record["graph"] = WordGraph(**details["graph"])
-        record["structure"] = details["structure"] and WordGraph(**details["structure"])
-        record["documents"] = details["documents"]
-        record["cluster_clues"] = details["cluster_clues"]
-        record["usages"] = Usages(**usages) if (usages := under("usages", bulk)) else None
-        record["extras"] = under("extras", bulk)
-    record["target"] = Target(**record["target"])
-    record["senses"] = tuple(map(_unpack_sense, senses))
-    record["unseen"] = record["unseen"] and tuple(Synset(**each) for each in record["unseen"])
-    return Word(**record)
+    """Without details it has no graphs, usages or history, and its senses no clues or examples."""
+    outline, arrays = _decompress(packed["outline"])
+    fields, senses = WORD.load(outline), list(map(SENSE.load, outline["senses"]))
+    fields["target"] = Target(**TARGET.load(fields["target"]))
+    fields["unseen"] = fields["unseen"] and tuple(map(_unpack_match, fields["unseen"]))
+    if kinds := outline.get("kinds"):
+        encoder, scorer = under("encoder", arrays), under("scorer", arrays)
+        fields["model"] = Model(Part(kinds[0], encoder), Part(kinds[1], scorer), arrays["merges"])
+    if not with_details:
+        bare = dict.fromkeys(SENSE_DETAILS.attributes.values(), ())
+        return Word(**fields, senses=tuple(_unpack_sense(sense | bare) for sense in senses))
+
+    details, bulk = _decompress(packed["details"])
+    extras, usages = under("extras", bulk), USAGES.load(under("usages", bulk))
+    fields |= WORD_DETAILS.load(details) | _unpack_teaching(extras)
+    for name in "graph", "structure":
+        fields[name] = fields[name] and WordGraph(**GRAPH.load(fields[name]))
+    pairs = zip(senses, map(SENSE_DETAILS.load, details["senses"]), strict=True)
+    fields["senses"] = tuple(_unpack_sense(sense | more) for sense, more in pairs)
+    word = Word(**fields, usages=Usages(**usages) if usages else None)
+    return replace(word, history=_unpack_history(word, under("past", extras)))
 
 
-def _unpack_sense(saved: dict[str, Any]) -> Sense:
-    saved["examples"] = tuple(Example(**example) for example in saved["examples"])
-    saved["wordnet"] = saved["wordnet"] and Synset(**saved["wordnet"])
-    return Sense(**saved)
+def _unpack_sense(fields: dict[str, Any]) -> Sense:
+    fields["examples"] = tuple(Example(**EXAMPLE.load(line)) for line in fields["examples"])
+    fields["wordnet"] = fields["wordnet"] and _unpack_match(fields["wordnet"])
+    return Sense(**fields)
+
+
+def _unpack_match(stored: dict[str, Any]) -> Match:
+    return Match(**MATCH.load(stored))
+
+
+def _pack_teaching(word: Word) -> Arrays:
+    arrays = {"learner": pack_words([word.learner])} if word.learner else {}
+    if rows := [list(_LABEL.dump(line).values()) for line in word.labels]:
+        arrays["labels"] = np.frombuffer(zstandard.compress(orjson.dumps(rows)), np.uint8)
+    return arrays
+
+
+def _unpack_teaching(extras: Arrays) -> dict[str, Any]:
+    rows = orjson.loads(zstandard.decompress(extras["labels"].data)) if "labels" in extras else ()
+    return {
+        "labels": tuple(Example(**_LABEL.load_row(row)) for row in rows),
+        "learner": unpack_words(extras["learner"])[0] if "learner" in extras else "",
+    }
+
+
+def _pack_history(word: Word) -> Arrays:
+    arrays: Arrays = {}
+    for number, (state, later) in enumerate(pairwise([*word.history, word])):
+        shared = [
+            name
+            for name, blanks in _SHARED.items()
+            if all(getattr(state, field) is getattr(later, field) for field in blanks)
+        ]
+        for name in shared:
+            state = replace(state, **_SHARED[name])
+        arrays |= prefixed(f"past/{number}", pack_word(state) | {"shared": pack_words(shared)})
+    return arrays
+
+
+def _unpack_history(word: Word, past: Arrays) -> tuple[Word, ...]:
+    states = [word]
+    for number in reversed(range(sum(name.endswith("/shared") for name in past))):
+        shared = (f for name in unpack_words(past[f"{number}/shared"]) for f in _SHARED[name])
+        later = {field: getattr(states[-1], field) for field in shared}
+        states.append(replace(unpack_word(from_block(past, number)), **later))
+    return tuple(states[:0:-1])
 
 
 def _compress(record: dict[str, Any], arrays: Arrays) -> Array:
@@ -123,13 +195,17 @@ def _compress(record: dict[str, Any], arrays: Arrays) -> Array:
     Each such plane gets a block, and so a code, of its own: high bytes cost next to nothing.
     """
     layout = {name: (array.dtype.str, array.shape) for name, array in arrays.items()}
-    pieces = [orjson.dumps([record, layout]) + b"\n"]
+    pieces = [orjson.dumps([record, layout], _by_schema, orjson.OPT_PASSTHROUGH_DATACLASS) + b"\n"]
     for array in arrays.values():
         planes = np.ascontiguousarray(array).reshape(-1).view(np.uint8)
         pieces += [plane.tobytes() for plane in planes.reshape(-1, _planes(array)).T]
     stream = zstandard.ZstdCompressor().compressobj(sum(map(len, pieces)))
     blocks = [stream.compress(p) + stream.flush(zstandard.COMPRESSOBJ_FLUSH_BLOCK) for p in pieces]
     return np.frombuffer(b"".join([*blocks, stream.flush()]), np.uint8)
+
+
+def _by_schema(record: Any) -> dict[str, Any]:
+    return _RECORDS[type(record)].dump(record)
 
 
 def _decompress(packed: Array) -> tuple[dict[str, Any], Arrays]:

@@ -4,28 +4,26 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property
 from itertools import groupby
-from typing import TYPE_CHECKING, cast
+from typing import Protocol, cast
 
 import numpy as np
 
-from senseinduce.corpus.annotations import word_class
 from senseinduce.corpus.contexts import contexts_of
 from senseinduce.corpus.index import Index, batches
-from senseinduce.corpus.records import Document, Target, Usage
-from senseinduce.corpus.targets import Finder, Occurrences
-from senseinduce.corpus.usages import locate
+from senseinduce.corpus.language import Language
+from senseinduce.corpus.occurrences import Finder, Occurrences, locate
+from senseinduce.corpus.target import Target
+from senseinduce.io.records import Document, Usage, word_class
 from senseinduce.runtime.arrays import Array
 from senseinduce.runtime.cluster import process_map
 from senseinduce.runtime.errors import SettingError
-from senseinduce.runtime.parallel import bands, parallel_map, task_map
-from senseinduce.senses.decisions import decide
-from senseinduce.senses.tagged import NO_EVIDENCE as NO_EVIDENCE
-from senseinduce.senses.tagged import UNSURE as UNSURE
-from senseinduce.senses.tagged import Answers, Names, Tagged
-from senseinduce.senses.word import Tag, Word
-
-if TYPE_CHECKING:
-    from senseinduce.senses.inventory import Inventory
+from senseinduce.runtime.parallel import parallel_map, slices, task_map
+from senseinduce.senses.columns import NO_EVIDENCE as NO_EVIDENCE
+from senseinduce.senses.columns import UNSURE as UNSURE
+from senseinduce.senses.columns import Answers, Names, Tagged
+from senseinduce.senses.sense import Tag
+from senseinduce.senses.word import Word
+lazy from senseinduce.vectors.space import Space
 
 NOT_IN_INVENTORY = "the word has no senses in this inventory"
 NOT_IN_TEXT = "the word is not in the text"
@@ -35,10 +33,21 @@ _BATCH_USAGES = 1000  # whose features fit in the processor's cache
 _MANY_WORDS = 100  # then the time goes to short calls, which hold the GIL
 
 
+class Taggable(Protocol):
+    """What the tagger needs of an inventory, which in turn tags through it."""
+
+    language: Language
+    targets: dict[str, Target]
+
+    def name_of(self, word: str, pos: str = "") -> str | None: ...
+    def outline(self, name: str) -> Word: ...
+    def space(self) -> Space: ...
+
+
 class Tagger:
     """Finds an inventory's words and tags them, abstaining below `threshold` confidence."""
 
-    def __init__(self, inventory: Inventory, threshold: float = 0.0) -> None:
+    def __init__(self, inventory: Taggable, threshold: float = 0.0) -> None:
         if not 0 <= threshold <= 1:
             raise SettingError(f"The threshold is {threshold}; it must be from 0 to 1.")
         self._inventory = inventory
@@ -69,7 +78,7 @@ class Tagger:
             yield from parallel_map(self._tag_documents, batches(corpus, _BATCH_CHARACTERS))
             return
         self._inventory.language.check_matches(corpus.language, "The index", "the inventory")
-        spread = process_map if len(self._inventory) >= _MANY_WORDS else task_map
+        spread = process_map if len(self._inventory.targets) >= _MANY_WORDS else task_map
         tag_shard = _ShardTagger(self._inventory, self._threshold, corpus)
         for tagged in (spread if corpus.store else parallel_map)(
             tag_shard, corpus.shards, "Tagging"
@@ -124,7 +133,7 @@ class Tagger:
 class _ShardTagger:
     """A shard's number to its tags. Only the words that occur in the shard are loaded."""
 
-    def __init__(self, inventory: Inventory, threshold: float, index: Index) -> None:
+    def __init__(self, inventory: Taggable, threshold: float, index: Index) -> None:
         self._inventory, self._threshold, self._index = inventory, threshold, index
 
     def __call__(self, number: int) -> Tagged:
@@ -172,12 +181,10 @@ class _ShardTagger:
 
 
 def _answer(
-    inventory: Inventory, word: Word, index: Index, occurrences: Occurrences
+    inventory: Taggable, word: Word, index: Index, occurrences: Occurrences
 ) -> list[Answers]:
-    assert word.model
-    clusters = [sense.clusters for sense in word.senses]
     parts = (
         contexts_of(index, occurrences[rows], with_sources=False)
-        for rows in bands(len(occurrences), _BATCH_USAGES)
+        for rows in slices(len(occurrences), _BATCH_USAGES)
     )
-    return [Answers.of(decide(word.model, clusters, part, inventory.space)) for part in parts]
+    return [Answers.of(word.predict(part, inventory.space)) for part in parts]

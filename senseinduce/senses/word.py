@@ -1,50 +1,23 @@
 """The one result that every method gives: a word and its senses."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from typing import Any
 
-from senseinduce.corpus.records import Target
-from senseinduce.runtime.arrays import Array, Arrays
+import numpy as np
+from numpy.typing import ArrayLike
+lazy from rich.text import Text
 
-
-@dataclass(frozen=True)
-class Example:
-    """A concordance line: the word is `text[start:end]`; `text` is at `offset` in `document`."""
-
-    text: str
-    start: int
-    end: int
-    document: str
-    offset: int = 0
-    metadata: dict[str, str] = field(default_factory=dict)
-    clues: tuple[str, ...] = ()  # the words that decided it
-    cluster: int = 0
-
-
-@dataclass(frozen=True)
-class Synset:
-    """A WordNet sense, and how well it fits."""
-
-    key: str
-    gloss: str
-    score: float = 0.0
-
-
-@dataclass(frozen=True)
-class Sense:
-    id: str
-    label: str
-    share: float
-    clues: tuple[str, ...]  # words that occur around this sense, the most telling first
-    clue_weights: tuple[float, ...]
-    related: tuple[str, ...]  # words that mean something like it
-    examples: tuple[Example, ...]
-    clusters: tuple[int, ...]  # the fine clusters that it is made of
-    wordnet: Synset | None = None  # in a mapped word, None is a candidate new sense
-    class_name: str | None = None
-    label_shares: dict[str, float] = field(default_factory=dict, hash=False)  # P(label | sense)
-    stability: float | None = None  # from 0 to 1, where it was asked for
-    edits: tuple[str, ...] = ()  # what a user did to it: named, merged, split or taught
+from senseinduce.corpus.concordance import Example
+from senseinduce.corpus.target import Target
+from senseinduce.models.model import Model
+from senseinduce.runtime.arrays import Array
+from senseinduce.runtime.reporting import counted, printable
+from senseinduce.senses.sense import Match, Sense
+lazy from senseinduce.corpus.contexts import Contexts
+lazy from senseinduce.models.prediction import Predictions
+lazy from senseinduce.senses.display import sense_text, unseen_text
+lazy from senseinduce.vectors.space import LazySpace
+lazy from senseinduce.viz.notebook import word_html
 
 
 @dataclass(frozen=True)
@@ -71,23 +44,6 @@ class Usages:
     points: Array  # [usage, xy] its place on the map of usages
 
 
-@dataclass(frozen=True)
-class Part:
-    """An encoder or a scorer as it is stored: a kind and plain arrays."""
-
-    kind: str
-    arrays: Arrays
-
-
-@dataclass(frozen=True)
-class Model:
-    """What tags a word: contexts to features, then features to weights of fine clusters."""
-
-    encoder: Part
-    scorer: Part
-    merges: Array  # the tree over the fine clusters, as SciPy lays one out; empty if it is flat
-
-
 @dataclass(frozen=True, repr=False, eq=False)
 class Word:
     """A word's senses, commonest first. It has none where there was too little evidence."""
@@ -102,11 +58,15 @@ class Word:
     documents: tuple[tuple[str, dict[str, str]], ...] = ()  # ids and metadata
     usages: Usages | None = None
     model: Model | None = None
-    unseen: tuple[Synset, ...] | None = None  # WordNet's other senses; None until it is mapped
+    unseen: tuple[Match, ...] | None = None  # WordNet's other senses; None until it is mapped
     cluster_clues: tuple[tuple[str, ...], ...] = ()  # a few words for each fine cluster
     dropped: tuple[tuple[int, ...], ...] = ()  # the fine clusters of each sense that a user dropped
     retired: dict[str, str] = field(default_factory=dict)  # ids out of use, and what became of each
-    extras: dict[str, Array] = field(default_factory=dict)  # a user's labels, and states to undo to
+    labels: tuple[
+        Example, ...
+    ] = ()  # a user's; each has a `cluster` of the sense that it was given
+    learner: str = ""  # the one that last taught it
+    history: tuple[Word, ...] = ()  # its states before each edit, the earliest first
 
     @property
     def name(self) -> str:
@@ -120,9 +80,49 @@ class Word:
     def is_mapped(self) -> bool:
         return self.unseen is not None
 
+    @property
+    def cluster_count(self) -> int:
+        """How many fine clusters it has, those of no sense included."""
+        used = (cluster for group in self.groups(with_dropped=True) for cluster in group)
+        return max(len(self.model.merges) if self.model else 0, *used, 0) + 1
+
+    def groups(self, *, with_dropped: bool = False) -> list[tuple[int, ...]]:
+        """The fine clusters of each sense and then, if asked, of each dropped one."""
+        return [sense.clusters for sense in self.senses] + list(self.dropped) * with_dropped
+
+    def sense_of(self, clusters: ArrayLike, *, with_dropped: bool = False) -> Array:
+        """For each fine cluster, its sense's position in `groups`, or -1."""
+        clusters = np.asarray(clusters, np.intp)
+        senses = np.full(max(self.cluster_count, clusters.max(initial=0) + 1) + 1, -1, np.int32)
+        for number, group in enumerate(self.groups(with_dropped=with_dropped)):
+            senses[list(group)] = number
+        return np.asarray(senses[clusters])
+
+    def predict(
+        self, contexts: Contexts, space: LazySpace, *, with_dropped: bool = False
+    ) -> Predictions:
+        """Each context's sense, as a position in `groups`. `Inventory.tag` takes plain text."""
+        if not (self.model and self.senses and len(contexts)):
+            return Predictions.abstaining(contexts)
+        model = self.model.without_drops() if with_dropped else self.model
+        return model.predict(self.groups(with_dropped=with_dropped), contexts, space)
+
+    def as_text(self, width: int = 100, examples: int = 3) -> Text:
+        """What `show` prints, in lines of `width` and with so many examples of each sense."""
+        senses = {0: "", 1: ", one sense"}.get(len(self.senses), f", {len(self.senses)} senses")
+        forms = ", ".join(f"{form} {count:,}" for form, count in self.forms.items())
+        return Text.assemble(
+            (printable(self.name), "bold"),
+            f": {counted(self.count, 'occurrence')}{senses}\n",
+            (f"forms: {forms}\n", "dim"),
+            *((f"{printable(note)}\n", "yellow") for note in self.notes),
+            *(Text("\n") + sense_text(s, self.is_mapped, width, examples) for s in self.senses),
+            unseen_text(self.unseen, width) if self.senses and self.unseen else "",
+        )
+
     def as_dict(self) -> dict[str, Any]:
         """What `show --json` and `map --json` print."""
-        unseen = {"unseen": [asdict(synset) for synset in self.unseen or ()]}
+        unseen = {"unseen": [match._asdict() for match in self.unseen or ()]}
         return {
             "lemma": self.lemma,
             "pos": self.target.pos or None,
@@ -151,49 +151,15 @@ class Word:
         }
 
     def __repr__(self) -> str:
-        from senseinduce.senses.display import as_text
-
-        return as_text(self).plain
+        return self.as_text().plain
 
     def _repr_html_(self) -> str:
-        from senseinduce.viz.notebook import word_html
-
         return word_html(self)
 
 
 def _mapping(sense: Sense) -> dict[str, Any]:
     return {
-        "wordnet": sense.wordnet and asdict(sense.wordnet),
+        "wordnet": sense.wordnet and sense.wordnet._asdict(),
         "class_name": sense.class_name,
         "label_shares": sense.label_shares,
     }
-
-
-@dataclass(slots=True)
-class Tag:
-    """One occurrence's sense; `None` where the tagger abstains, and then `reason` says why."""
-
-    id: str | int
-    lemma: str
-    start: int | None
-    end: int | None
-    sense: str | None = None
-    confidence: float = 0.0
-    scores: dict[str, float] = field(default_factory=dict)
-    clues: list[str] = field(default_factory=list)
-    label: str | None = None
-    pos: str | None = None
-    document: str | None = None  # for running text
-    reason: str | None = None
-    row: dict[str, Any] | None = field(default=None, repr=False)  # a usage's own columns
-    wordnet: str | None = None  # the sense's key, where it has one
-    is_mapped: bool = field(default=False, repr=False)  # then even no key is worth saying
-
-    def as_dict(self) -> dict[str, Any]:
-        """One JSON line of `tag`."""
-        always = ("id", "lemma", "start", "end", "sense", "confidence", "scores", "clues", "label")
-        mapped = ("wordnet",) if self.is_mapped else ()
-        optional = {name: getattr(self, name) for name in ("pos", "document", "reason")}
-        return {name: getattr(self, name) for name in always + mapped} | {
-            name: value for name, value in optional.items() if value
-        }

@@ -5,7 +5,10 @@ from dataclasses import astuple, dataclass
 
 from senseinduce.senses.word import Word
 
-PAPER, TEXT, MUTED, RULE = "#ffffff", "#1c2330", "#626c7a", "#d9dde3"
+PAPER = "#ffffff"
+TEXT = "#1c2330"
+MUTED = "#626c7a"
+RULE = "#d9dde3"
 _DARK_PAPER = "#14171c"
 
 # Okabe and Ito's six, then six that differ from them in lightness as well as in hue.

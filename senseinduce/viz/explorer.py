@@ -13,15 +13,16 @@ from typing import Any
 
 import orjson
 
-from senseinduce.runtime.progress import counted, progress
+from senseinduce.analysis.shares import fields_of
+from senseinduce.corpus.concordance import Example
+from senseinduce.runtime.reporting import counted, progress
 from senseinduce.senses.inventory import Inventory
-from senseinduce.senses.word import Example, Word
+from senseinduce.senses.word import Word
 from senseinduce.viz.colours import colours_of
 from senseinduce.viz.page import asset, opening
 from senseinduce.viz.svg import svg_of
 from senseinduce.viz.text import clean, match_of, percent, sides_of, source_of
 from senseinduce.viz.views import scene_of, views_of
-from senseinduce.viz.views.shares import fields_of
 
 _BYTES = 22_000_000  # for up to 1,000 words; mail servers commonly stop at 25 MB
 _WORDS_WITH_EVERY_VIEW = 100

@@ -17,6 +17,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import PathPatch
 from matplotlib.text import Text as TextArtist
 from matplotlib.transforms import IdentityTransform, Transform
+lazy from matplotlib.backends.backend_pdf import PdfPages
 
 from senseinduce.viz.colours import PAPER
 from senseinduce.viz.fonts import families_for
@@ -74,8 +75,6 @@ def write_figure(scenes: Sequence[Scene], path: Path, format: str, dpi: int) -> 
 
 def write_pages(scenes: Iterable[Scene], path: Path) -> None:
     """A PDF with a page for each scene."""
-    from matplotlib.backends.backend_pdf import PdfPages
-
     with _reproducible(), PdfPages(path, metadata=_METADATA["pdf"]) as pages:
         for scene in scenes:
             pages.savefig(figure_of([scene]))

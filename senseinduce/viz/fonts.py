@@ -8,7 +8,7 @@ from pathlib import Path
 from matplotlib import font_manager, get_data_path
 from matplotlib.ft2font import FT2Font
 
-from senseinduce.runtime.progress import note
+from senseinduce.runtime.reporting import note
 
 FAMILY = "DejaVu Sans"  # comes with matplotlib, so every machine lays a picture out alike
 _EAST_ASIAN = {"Cjk", "Hiragana", "Katakana", "Hangul", "Bopomofo", "Ideographic", "Fullwidth"}

@@ -2,9 +2,11 @@
 
 from itertools import islice
 
-from senseinduce.runtime.progress import counted
+from senseinduce.corpus.concordance import Example
+from senseinduce.runtime.reporting import counted
 from senseinduce.senses.inventory import Inventory
-from senseinduce.senses.word import Example, Sense, Word
+from senseinduce.senses.sense import Sense
+from senseinduce.senses.word import Word
 from senseinduce.viz.colours import MUTED, PAPER, RULE, TEXT, Colour, colours_of
 from senseinduce.viz.svg import svg_of
 from senseinduce.viz.text import as_markup, match_of, percent, sides_of, source_of

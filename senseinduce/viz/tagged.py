@@ -7,10 +7,10 @@ from functools import cache
 from html import escape
 from pathlib import Path
 
-from senseinduce.corpus.records import Document
-from senseinduce.runtime.progress import counted
+from senseinduce.io.records import Document
+from senseinduce.runtime.reporting import counted
 from senseinduce.senses.inventory import Inventory
-from senseinduce.senses.word import Tag
+from senseinduce.senses.sense import Tag
 from senseinduce.viz.colours import NEUTRAL, Colours, colours_of
 from senseinduce.viz.page import opening
 from senseinduce.viz.text import clean

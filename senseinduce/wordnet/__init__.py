@@ -1,6 +1,7 @@
 """WordNet: the database, relatedness, and the mapping of induced senses onto it."""
 
-from senseinduce.wordnet.alignment import Aligner, Alignment, Evidence, Match
+from senseinduce.senses.sense import Match
+from senseinduce.wordnet.alignment import Aligner, Alignment, Evidence
 from senseinduce.wordnet.database import Synset, WordNet
 from senseinduce.wordnet.naming import class_name
 from senseinduce.wordnet.relatedness import Relatedness

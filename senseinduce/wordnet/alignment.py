@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from senseinduce.runtime.errors import SettingError
+from senseinduce.senses.sense import Match
 from senseinduce.wordnet.content import branching_content
 from senseinduce.wordnet.database import Synset, WordNet
 from senseinduce.wordnet.measures import lin
@@ -32,12 +33,6 @@ class Evidence:
     related: Sequence[str] = ()  # words used in similar contexts, best first
     clues: Mapping[str, float] = field(default_factory=dict)  # context lemmas, with weights
     share: float = 0.0  # of the word's usages
-
-
-class Match(NamedTuple):
-    key: str
-    gloss: str
-    score: float  # the fit, from 0 to 1
 
 
 class Alignment(NamedTuple):
@@ -102,7 +97,7 @@ class Aligner:
         ]
         taken = {match.key for match in matches if match}
         left = (keys.index(key) for key in candidates if key not in taken)
-        return Alignment(matches, [match(column, fit[:, column].max()) for column in left])
+        return Alignment(matches, [match(column, float(fit[:, column].max())) for column in left])
 
     def _fit(self, lemma: str, senses: Sequence[Evidence], synsets: list[Synset]) -> Matrix:
         reader = self._signatures

@@ -2,18 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
+lazy from scipy.sparse import csr_array
 
 from senseinduce.runtime.arrays import Array, Arrays
 from senseinduce.runtime.kernel import kernel
 from senseinduce.wordnet.glosses import Glosses
 from senseinduce.wordnet.lexicon import Lexicon
 from senseinduce.wordnet.network import Network
-
-if TYPE_CHECKING:
-    from scipy.sparse import csr_array
 
 
 @dataclass(frozen=True)
@@ -35,7 +32,7 @@ class Bags:
                 "weights": matrix.data.astype(np.float32),
             }
 
-        return network.derived(name, arrays, lambda saved: cls(**saved))
+        return network.cache.get(name, arrays, lambda saved: cls(**saved))
 
     def weight(self, synsets: Array, terms: Array) -> Array:
         """Each term's weight in its synset's bag."""
@@ -48,8 +45,6 @@ class Bags:
 
 def matrix_of(rows: Array, columns: Array, shape: tuple[int, int]) -> csr_array:
     """How often each row and column are paired."""
-    from scipy.sparse import csr_array
-
     ones = np.ones(len(rows), np.float32)
     return csr_array((ones, (rows.astype(np.int32), columns.astype(np.int32))), shape)
 

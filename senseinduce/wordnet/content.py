@@ -8,6 +8,7 @@ from senseinduce.runtime.arrays import Array, Arrays
 from senseinduce.wordnet.database import HYPERNYMS, HYPONYMS
 from senseinduce.wordnet.network import VERB, Network
 from senseinduce.wordnet.taxonomy import DEEPEST, Taxonomy
+lazy from senseinduce.wordnet.lexicon import Lexicon
 
 VERB_ROOTS = 559  # in WordNet 3.0; nouns have one root
 
@@ -36,11 +37,9 @@ def counted_content(network: Network) -> Array:
     """
 
     def count() -> Arrays:
-        from senseinduce.wordnet.lexicon import Lexicon  # it brings numba, which is slow to load
-
         lexicon = Lexicon.of(network)
         own = 1 + np.bincount(lexicon.synsets, lexicon.counts, len(network))
         totals = np.bincount(network.pos, own)[network.pos]
         return {"nats": np.log(totals / Taxonomy.of(network).sum_below(own))}
 
-    return network.derived("content", count, lambda arrays: arrays["nats"])
+    return network.cache.get("content", count, lambda arrays: arrays["nats"])

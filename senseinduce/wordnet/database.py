@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
 
+from senseinduce.io.labelling import parse_key
 from senseinduce.runtime.errors import InputError, UnknownWordError
 from senseinduce.runtime.files import PathLike
 from senseinduce.wordnet.files import INSTALL, Lines, locate
-from senseinduce.wordnet.keys import parse_key
 
 FILE_OF_POS = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
 DIGIT_OF_TYPE = {"n": 1, "v": 2, "a": 3, "r": 4, "s": 5}

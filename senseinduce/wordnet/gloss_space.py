@@ -1,9 +1,9 @@
 """A word space learned from WordNet's glosses alone, and every synset's place in it."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
+lazy from scipy.sparse import csr_array
 
 from senseinduce.runtime.arrays import Array, Arrays
 from senseinduce.runtime.kernel import kernel
@@ -12,9 +12,8 @@ from senseinduce.wordnet.glosses import Glosses
 from senseinduce.wordnet.lexicon import Lexicon
 from senseinduce.wordnet.measures import Measure
 from senseinduce.wordnet.network import Network
-
-if TYPE_CHECKING:
-    from scipy.sparse import csr_array
+lazy from senseinduce.vectors.algebra import multiply, unit
+lazy from senseinduce.vectors.svd import left_singular_vectors, weigh_by_pmi
 
 DIMENSIONS = 256
 CONTEXTS = 12_000  # the commonest terms, by which the others are described
@@ -32,7 +31,7 @@ class GlossSpace:
 
     @classmethod
     def of(cls, network: Network) -> GlossSpace:
-        return network.derived("space", lambda: _learn(network), lambda arrays: cls(**arrays))
+        return network.cache.get("space", lambda: _learn(network), lambda arrays: cls(**arrays))
 
 
 def gloss_vectors(network: Network) -> Measure:
@@ -72,8 +71,6 @@ def _neighbours(network: Network) -> csr_array:
 
 def _learn(network: Network) -> Arrays:
     """Positive PMI of terms with the signatures that they are in, reduced by SVD."""
-    from senseinduce.graphs.reduction import left_singular_vectors, multiply, unit, weigh_by_pmi
-
     lexicon, own = Lexicon.of(network), _own_terms(network)
     glossed = lexicon.name_of[Glosses.of(network).likeliest]
     counts = 1 + np.bincount(glossed, minlength=len(lexicon.names))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from senseinduce.corpus.records import Document
+from senseinduce.io.records import Document
 from senseinduce.runtime.arrays import Array, Arrays
 from senseinduce.wordnet.lexicon import Lexicon
 from senseinduce.wordnet.network import Network
@@ -25,7 +25,7 @@ class Glosses:
 
     @classmethod
     def of(cls, network: Network) -> Glosses:
-        return network.derived("glosses", lambda: _read(network), lambda arrays: cls(**arrays))
+        return network.cache.get("glosses", lambda: _read(network), lambda arrays: cls(**arrays))
 
 
 def _read(network: Network) -> Arrays:

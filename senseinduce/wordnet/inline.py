@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from senseinduce.corpus.records import Document, Token
+from senseinduce.io.records import Document, Token
 
 _ITEM = re.compile(r"\S+")
 _TAGGED = re.compile(r"(.+)(?:[/_#]([A-Z][A-Z\d$|+-]{1,8}|X|-[LR]RB-|[^\w\s]{1,2})|#([nvar]))")

@@ -6,10 +6,10 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from senseinduce.corpus.records import Document
 from senseinduce.corpus.shard import Shard
+from senseinduce.io.labelling import POS_OF_DIGIT
+from senseinduce.io.records import Document
 from senseinduce.runtime.arrays import Array, Arrays, pack_words, unpack_words
-from senseinduce.wordnet.keys import POS_OF_DIGIT
 from senseinduce.wordnet.network import PARTS, Network, bounds_of
 
 
@@ -36,7 +36,7 @@ class Lexicon:
 
     @classmethod
     def of(cls, network: Network) -> Lexicon:
-        return network.derived(
+        return network.cache.get(
             "lexicon", lambda: _list_senses(network), lambda arrays: cls(network, arrays)
         )
 

@@ -1,10 +1,7 @@
 """Synsets as numbers and their pointers as arrays, to work on many of them at once."""
 
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
-from threading import RLock
-from typing import Any, cast
 
 import numpy as np
 import xxhash
@@ -14,19 +11,16 @@ from senseinduce.runtime.arrays import (
     Arrays,
     offsets,
     pack_words,
-    read_arrays,
     unpack_words,
-    write_arrays,
 )
-from senseinduce.runtime.errors import StoreError
-from senseinduce.runtime.files import replacing
-from senseinduce.runtime.progress import note
+from senseinduce.runtime.cache import Cache, user_cache
+from senseinduce.runtime.reporting import note
 from senseinduce.wordnet.database import FILE_OF_POS, HYPERNYMS, Synset, WordNet
 
 PARTS = "nvar"  # a part of speech in an array is its place here
 NOUN, VERB, ADJECTIVE, ADVERB = range(4)
 
-_VERSION = 3  # of all that is cached
+_VERSION = 4  # of all that is cached
 _WORTH_CACHING = 100_000  # bytes of nouns
 
 
@@ -40,12 +34,10 @@ class Network:
     def __init__(self, wordnet: WordNet, around: Iterable[Synset] | None = None) -> None:
         self.wordnet = wordnet
         self.is_whole = around is None
-        self._derived: dict[str, Any] = {}
-        self._deriving = RLock()
         synsets: Iterable[Synset] = wordnet.all_synsets()
         if around is not None:
             synsets = _with_ancestors(wordnet, around)
-        self._arrays = self.derived("synsets", lambda: _number(synsets), dict)
+        self._arrays = self.cache.get("synsets", lambda: _number(synsets), dict)
         self.pos = (self._arrays["codes"] >> 32).astype(np.uint8)  # [synset]
         self.alphabet = self._arrays["alphabet"]  # [synset] its place when sorted by first word
 
@@ -79,30 +71,15 @@ class Network:
         kept = np.array(wanted, bool)[arrays["kinds"]]
         return arrays["sources"][kept], arrays["targets"][kept]
 
-    def derived[T](self, name: str, build: Callable[[], Arrays], load: Callable[[Arrays], T]) -> T:
-        """Something computed from the network: built on first need, then cached."""
-        with self._deriving:
-            if name not in self._derived:
-                self._derived[name] = load(self._cached(name, build))
-            return cast(T, self._derived[name])
-
-    def _cached(self, name: str, build: Callable[[], Arrays]) -> Arrays:
+    @cached_property
+    def cache(self) -> Cache:
+        """What is computed from the network. Only a whole, large one is worth the disk."""
         if not self.is_whole or len(self.wordnet.file("data.noun").text) < _WORTH_CACHING:
-            return build()
-        import platformdirs
-
-        path = platformdirs.user_cache_path("senseinduce") / self._fingerprint / f"{name}.arrays"
-        with suppress(OSError, ValueError):  # absent or damaged: build it again
-            return read_arrays(path)
-        if name == "synsets":
-            note(f"Preparing WordNet's tables, once. They are kept in {path.parent}.")
-        arrays = build()
-        try:
-            with replacing(path) as draft:
-                write_arrays(draft, arrays)
-        except StoreError:
-            note(f"Cannot write {path}, so the next run will build it again.")
-        return arrays
+            return Cache()
+        folder = user_cache() / self._fingerprint
+        if not folder.exists():
+            note(f"Preparing WordNet's tables, once. They are kept in {folder}.")
+        return Cache([folder])
 
     @cached_property
     def _fingerprint(self) -> str:

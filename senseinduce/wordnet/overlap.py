@@ -1,17 +1,13 @@
 """Relatedness as the words that two glosses share."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
+lazy from scipy.sparse import csr_array, hstack
 
 from senseinduce.wordnet.bags import Bags, gloss_terms, matrix_of, related
 from senseinduce.wordnet.glosses import Glosses
 from senseinduce.wordnet.lexicon import Lexicon
 from senseinduce.wordnet.measures import Measure
 from senseinduce.wordnet.network import Network
-
-if TYPE_CHECKING:
-    from scipy.sparse import csr_array
 
 
 def definition_overlap(network: Network) -> Measure:
@@ -30,8 +26,6 @@ def gloss_overlap(network: Network) -> Measure:
 
 
 def _phrases(network: Network) -> csr_array:
-    from scipy.sparse import hstack
-
     glosses, lexicon = Glosses.of(network), Lexicon.of(network)
     terms = np.append(lexicon.name_of[glosses.likeliest], -1).astype(np.int64)
     sentences = np.append(glosses.sentences, -1)

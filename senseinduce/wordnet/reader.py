@@ -6,12 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from senseinduce.corpus.annotations import word_class
 from senseinduce.corpus.language import Language
-from senseinduce.corpus.records import Document, Usage
 from senseinduce.corpus.scanner import JOINED, PUNCTUATION, SPACE
+from senseinduce.io.records import Document, Usage, word_class
 from senseinduce.runtime.arrays import Array, offsets
-from senseinduce.runtime.progress import note
+from senseinduce.runtime.reporting import note
 from senseinduce.wordnet.auxiliaries import LIGHT_VERBS, without_auxiliaries
 from senseinduce.wordnet.lexicon import Lexicon, names_of
 from senseinduce.wordnet.network import ADJECTIVE, ADVERB, NOUN, PARTS

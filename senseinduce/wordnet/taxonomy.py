@@ -10,6 +10,7 @@ import numpy as np
 from senseinduce.runtime.arrays import Array, Arrays
 from senseinduce.wordnet.database import HYPERNYMS
 from senseinduce.wordnet.network import Network, bounds_of, runs
+lazy from senseinduce.runtime.kernel import kernel
 
 DEEPEST = 30  # levels; WordNet has 20, and a damaged one may have cycles
 
@@ -28,7 +29,7 @@ class Taxonomy:
     @classmethod
     def of(cls, network: Network) -> Taxonomy:
         """Distances count steps."""
-        return network.derived(
+        return network.cache.get(
             "taxonomy",
             lambda: _climb(network, lambda below, above: np.ones(len(below), np.float32)),
             lambda arrays: cls(**arrays, is_large=network.is_whole),
@@ -86,8 +87,6 @@ def _meet(least: Array, bounds: Any, ancestors: Any, costs: Any, a: Any, b: Any,
 
 @cache
 def _compiled() -> Callable[..., None]:
-    from senseinduce.runtime.kernel import kernel
-
     return kernel(_meet)
 
 

@@ -6,10 +6,10 @@ import numpy as np
 
 from senseinduce.corpus.interning import hash_words
 from senseinduce.corpus.language import Language
-from senseinduce.corpus.records import Document
 from senseinduce.corpus.scanner import JOINED, SENTENCE
 from senseinduce.corpus.shard import Shard
 from senseinduce.corpus.stopwords import check_language, mark_stop_words
+from senseinduce.io.records import Document
 from senseinduce.runtime.arrays import Array, unpack_words
 from senseinduce.runtime.errors import InputError
 from senseinduce.wordnet.lexicon import Lexicon

@@ -5,24 +5,24 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from senseinduce.corpus.annotations import word_class
 from senseinduce.corpus.index import Corpus, Index
+from senseinduce.corpus.inputs import open_corpus
 from senseinduce.corpus.language import Language
-from senseinduce.corpus.records import Usage
 from senseinduce.evaluation import Labelling, Scores, item_name, read_labelled, score
 from senseinduce.evaluation.baselines import baselines
 from senseinduce.evaluation.pseudowords import choose_groups, merge_words
 from senseinduce.evaluation.scores import check_metric
-from senseinduce.methods import DEFAULT, METHODS, get_method, method_class
+from senseinduce.io.records import Usage, word_class
+from senseinduce.methods import DEFAULT, METHODS, get_method
+from senseinduce.methods.inducer import check_numbers
 from senseinduce.runtime.errors import SenseinduceError, SettingError
 from senseinduce.runtime.files import PathLike
-from senseinduce.runtime.progress import note
+from senseinduce.runtime.reporting import note
 from senseinduce.runtime.store import is_store
+from senseinduce.senses.sense import Tag
 from senseinduce.senses.tagger import Tagger
-from senseinduce.senses.word import Tag
 from senseinduce.workflows.cluster import cluster
-from senseinduce.workflows.induce import check_numbers, induce
-from senseinduce.workflows.sources import open_corpus
+from senseinduce.workflows.induce import induce
 from senseinduce.workflows.tag import as_labelling
 
 PSEUDO_WORDS = 30
@@ -76,7 +76,7 @@ def benchmark(
     if not names:
         raise SettingError(f"Name a method, or all. The methods are: {', '.join(METHODS)}.")
     for name in names:
-        method_class(name)  # a misspelt one stops the run before any work
+        METHODS[name]  # a misspelt one stops the run before any work
     check_metric(metric)
     check_numbers(None, seed)
     if isinstance(source, Index) or is_store(source):

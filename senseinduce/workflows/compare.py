@@ -1,29 +1,23 @@
 """The methods side by side, and how far they agree."""
 
-import logging
-from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import dataclass, fields
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
 from itertools import combinations
-from typing import Any
+from typing import Any, Unpack
 
-import numpy as np
-
-from senseinduce.corpus.contexts import Contexts, sample
 from senseinduce.corpus.index import Corpus, Index
-from senseinduce.corpus.language import Language
-from senseinduce.corpus.targets import Where, find
+from senseinduce.corpus.occurrences import Where, find
+from senseinduce.corpus.sampling import sample
 from senseinduce.evaluation.hard import adjusted_rand, contingency
-from senseinduce.methods import METHODS, get_method, method_class
+from senseinduce.methods import METHODS, get_method
 from senseinduce.runtime.arrays import Array
 from senseinduce.runtime.errors import SettingError
-from senseinduce.senses.decisions import decide
+from senseinduce.runtime.reporting import listener, listening
 from senseinduce.senses.inventory import Inventory
-from senseinduce.workflows.induce import induce
-from senseinduce.workflows.sources import READING, open_corpus
+from senseinduce.workflows.induce import InductionOptions, induce, open_inducer
 
-COMPARED = tuple(name for name in METHODS if name != "substitutes")  # that one needs a model
+COMPARED = tuple(name for name, method in METHODS.items() if not method().needs_model)
 _USAGES = 2000
 
 
@@ -44,13 +38,9 @@ def compare(
     words: str | Iterable[str],
     *,
     methods: Iterable[str] = COMPARED,
-    seed: int = 0,
     where: Where | None = None,
-    background: Index | Corpus | None = None,
-    lang: str | Language | None = None,
-    settings: Mapping[str, Any] | None = None,
-    preset: str = "default",
-    **options: Any,
+    forms: Sequence[str] | Mapping[str, Sequence[str]] | None = None,
+    **options: Unpack[InductionOptions],
 ) -> Comparison:
     """Induce `words` by each method, and tag the same usages with each.
 
@@ -59,18 +49,22 @@ def compare(
     """
     words = [words] if isinstance(words, str) else list(words)
     methods = [methods] if isinstance(methods, str) else list(methods)
-    chosen = _configurations(methods, settings or {}, preset)
-    reading = {name: options.pop(name) for name in READING if name in options}
-    index, lender = open_corpus(source, background, lang, **reading)
-    with _each_note_once():
-        inventories = {
-            name: induce(index, words, seed=seed, where=where, background=lender, **own, **options)
-            for name, own in chosen.items()
-        }
+    shared: dict[str, Any] = dict(options)
+    chosen = _configurations(
+        methods, shared.pop("settings", None) or {}, shared.pop("preset", "default")
+    )
+    opened = open_inducer(source, **shared)
+    index, seed = opened.index, opened.seed
+    shared |= {"background": opened.background, "where": where, "forms": forms}
+    with listening(cache(listener.get().on_note)):  # every method would name an absent word
+        inventories = {name: induce(index, words, **shared | own) for name, own in chosen.items()}
     agreement: dict[str, dict[str, dict[str, float | None]]] = {}
     for name, word in next(iter(inventories.values())).items():
         contexts, _ = sample(index, find(index, word.target, where)[0], _USAGES, seed)
-        labels = {method: _labels(own, name, contexts) for method, own in inventories.items()}
+        labels = {
+            method: senses[name].predict(contexts, senses.space).senses
+            for method, senses in inventories.items()
+        }
         table = agreement[name] = {method: {} for method in labels}
         for a, b in combinations(labels, 2):
             table[a][b] = table[b][a] = _agreement(labels[a], labels[b])
@@ -85,41 +79,14 @@ def _configurations(
         raise SettingError("Name at least one method to compare.")
     chosen: dict[str, dict[str, Any]] = {}
     for name in methods:
-        method = method_class(name)
-        known = {setting.name for setting in fields(method)}
-        own = {key: value for key, value in settings.items() if key.replace("-", "_") in known}
+        method = METHODS[name]
+        own = {key: value for key, value in settings.items() if method.takes(key)}
         own_preset = "default" if preset == "paper" and not method.paper else preset
         get_method(name, own, own_preset)
         chosen[name] = {"method": name, "settings": own, "preset": own_preset}
     if unused := set(settings).difference(*(own["settings"] for own in chosen.values())):
         raise SettingError(f"No method has a setting {min(unused)!r}. `induce --help` lists them.")
     return chosen
-
-
-@contextmanager
-def _each_note_once() -> Iterator[None]:
-    """Every method would report the same absent word."""
-    said: Counter[str] = Counter()
-
-    def is_new(record: logging.LogRecord) -> bool:
-        said[record.getMessage()] += 1
-        return said[record.getMessage()] == 1
-
-    notes = logging.getLogger("senseinduce")
-    notes.addFilter(is_new)
-    try:
-        yield
-    finally:
-        notes.removeFilter(is_new)
-
-
-def _labels(inventory: Inventory, name: str, contexts: Contexts) -> Array:
-    """[usage] its sense; -1 where the tagger abstains."""
-    word = inventory[name]
-    if word.model is None:
-        return np.full(len(contexts), -1)
-    senses = [sense.clusters for sense in word.senses]
-    return decide(word.model, senses, contexts, inventory.space).senses
 
 
 def _agreement(first: Array, second: Array) -> float | None:

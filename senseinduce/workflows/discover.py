@@ -1,26 +1,25 @@
 """Finding which of a corpus's words are ambiguous."""
 
-import os
 import tempfile
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack, cast
 
+from senseinduce.analysis import ambiguity, shares
+from senseinduce.analysis.shares import Rating
 from senseinduce.corpus.index import Corpus, Index
 from senseinduce.corpus.metadata import check_values, fold, records
 from senseinduce.runtime.cluster import process_map
 from senseinduce.runtime.errors import SettingError
 from senseinduce.runtime.files import PathLike
-from senseinduce.runtime.parallel import bands
-from senseinduce.runtime.store import is_store
-from senseinduce.senses.inventory import Inventory, check_inventory_output
+from senseinduce.runtime.parallel import slices
+from senseinduce.runtime.store import INVENTORY, holds
+from senseinduce.senses.inventory import Inventory, as_inventory, check_inventory_output
 from senseinduce.senses.word import Word
-from senseinduce.workflows import ambiguity
-from senseinduce.workflows.ambiguity import Evidence
-from senseinduce.workflows.sources import READING, open_corpus
-from senseinduce.workflows.vocabulary import induce_all
+from senseinduce.workflows.induce import InductionOptions, open_inducer
+from senseinduce.workflows.induce_all import induce_all
 
 LIMIT = 5000  # words of a corpus to look at
 _BATCH_WORDS = 250
@@ -31,7 +30,7 @@ Contrast = tuple[str, str, str]  # a metadata field, and two of its values
 @dataclass(frozen=True, repr=False)
 class Finding:
     word: Word
-    evidence: Evidence
+    evidence: Rating
 
     def as_dict(self) -> dict[str, Any]:
         """The word as `show --json` gives it, with its score and the senses that earned it."""
@@ -54,7 +53,7 @@ def discover(
     limit: int | None = None,
     contrast: Contrast | None = None,
     save: PathLike | None = None,
-    **inducing: Any,
+    **options: Unpack[InductionOptions],
 ) -> list[Finding]:
     """Rank words by how clearly they are ambiguous, and return the `top` ones, or with None all.
 
@@ -69,45 +68,33 @@ def discover(
         contrast = (contrast[0], str(contrast[1]), str(contrast[2]))
         if fold(contrast[1]) == fold(contrast[2]):
             raise SettingError(f"Both values of {contrast[0]} are {contrast[1]!r}. Give two.")
-    if (inventory := _inventory(source)) is not None:
-        if save or inducing:
+    if isinstance(source, Inventory) or holds(source, INVENTORY):
+        if save or options:
             raise SettingError(
                 "These senses are induced and saved already. Leave out the options for that, "
                 "or give an index."
             )
-        return _rank(inventory, limit, top, contrast)
+        return _rank(as_inventory(cast(Any, source)), limit, top, contrast)
 
     if save:
         check_inventory_output(save)
-    opening = {
-        name: inducing.pop(name) for name in ("background", "lang", *READING) if name in inducing
-    }
-    index, lender = open_corpus(source, **opening)
+    opened = open_inducer(source, **options)
+    index = opened.index
     if contrast:
         for value in contrast[1:]:
             check_values(contrast[0], [value], records(index))
     with tempfile.TemporaryDirectory(prefix="senseinduce-", ignore_cleanup_errors=True) as scratch:
         path = save or Path(scratch, "senses")
-        background = None if lender is index else lender
-        inventory = induce_all(index, path, limit=limit or LIMIT, background=background, **inducing)
+        options["background"] = opened.background
+        inventory = induce_all(index, path, limit=limit or LIMIT, **options)
         return _rank(inventory, None, top, contrast)
-
-
-def _inventory(source: Inventory | Index | Corpus) -> Inventory | None:
-    if (
-        isinstance(source, str | os.PathLike)
-        and is_store(source)
-        and any(Path(source).glob("words-*.arrays"))
-    ):
-        return Inventory.open(source)
-    return source if isinstance(source, Inventory) else None
 
 
 def _rank(
     inventory: Inventory, limit: int | None, top: int | None, contrast: Contrast | None
 ) -> list[Finding]:
     names = list(islice(inventory, limit))
-    batches = [names[rows] for rows in bands(len(names), _BATCH_WORDS)]
+    batches = [names[rows] for rows in slices(len(names), _BATCH_WORDS)]
     weighed = process_map(partial(_weigh, inventory, contrast), batches, "Ranking")
     found = {name: evidence for batch in weighed for name, evidence in batch.items()}
     if contrast and not found:
@@ -117,15 +104,13 @@ def _rank(
     return [Finding(inventory[name], found[name]) for name in ranked[:top]]
 
 
-def _weigh(
-    inventory: Inventory, contrast: Contrast | None, names: list[str]
-) -> dict[str, Evidence]:
+def _weigh(inventory: Inventory, contrast: Contrast | None, names: list[str]) -> dict[str, Rating]:
     space = inventory.space if inventory.has_space else None
     found = {}
     for name in names:
         if len(inventory.outline(name).senses) > 1 and (word := inventory[name]).usages:
             if contrast is None:
                 found[name] = ambiguity.ambiguity(word, space)
-            elif evidence := ambiguity.contrast(word, contrast[0], contrast[1:]):
+            elif evidence := shares.contrast(word, contrast[0], contrast[1:]):
                 found[name] = evidence
     return found

@@ -6,10 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from senseinduce.corpus.contexts import REACH, sample
+from senseinduce.corpus.contexts import REACH
 from senseinduce.corpus.index import Corpus, Index
+from senseinduce.corpus.inputs import open_corpus
 from senseinduce.corpus.language import Language
-from senseinduce.corpus.targets import find, resolve
+from senseinduce.corpus.lookup import absence, resolve
+from senseinduce.corpus.occurrences import find
+from senseinduce.corpus.sampling import sample
 from senseinduce.graphs.association import MEASURES
 from senseinduce.graphs.cooccurrence import (
     SCOPES,
@@ -23,9 +26,7 @@ from senseinduce.graphs.dependency import dependency_graph
 from senseinduce.graphs.graph import Graph
 from senseinduce.graphs.thesaurus import thesaurus_graph
 from senseinduce.runtime.errors import SettingError, UnknownWordError
-from senseinduce.runtime.progress import note
-from senseinduce.workflows.induce import absence
-from senseinduce.workflows.sources import open_corpus
+from senseinduce.runtime.reporting import note
 
 _MOST_CONTEXTS = 200_000
 _RANGES = {"window": (1, REACH), "min_count": (1, 10**9), "size": (2, 100_000)}

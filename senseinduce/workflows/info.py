@@ -6,8 +6,10 @@ from typing import Any
 import numpy as np
 
 from senseinduce.corpus.index import Index
+from senseinduce.corpus.inputs import open_index
+from senseinduce.corpus.lookup import near_spellings, other_lemmas, resolve
+from senseinduce.corpus.occurrences import find
 from senseinduce.corpus.scanner import PARAGRAPH, SENTENCE
-from senseinduce.corpus.targets import find, near_spellings, other_lemmas, resolve
 from senseinduce.runtime.files import PathLike
 
 _SHOWN_VALUES = 6
@@ -16,7 +18,7 @@ _TRACKED_VALUES = 1000
 
 def info(index: Index | PathLike, word: str | None = None) -> dict[str, Any]:
     """An index's sizes and metadata fields or, given a word, its forms."""
-    index = index if isinstance(index, Index) else Index.open(index)
+    index = open_index(index)
     return _about_index(index) if word is None else _about_word(index, word)
 
 

@@ -7,22 +7,23 @@ from typing import Any
 
 import numpy as np
 
+from senseinduce.corpus.concordance import Example, lines_of
 from senseinduce.corpus.contexts import REACH, Contexts, contexts_of
 from senseinduce.corpus.index import Index
-from senseinduce.corpus.targets import Occurrences, Where, resolve, split
-from senseinduce.graphs.reduction import unit
+from senseinduce.corpus.inputs import Inputs
+from senseinduce.corpus.lookup import absence, resolve, split
+from senseinduce.corpus.occurrences import Occurrences, Where
 from senseinduce.runtime.arrays import Array
 from senseinduce.runtime.errors import SettingError, UnknownWordError
 from senseinduce.runtime.files import PathLike
-from senseinduce.runtime.parallel import bands, parallel_map
-from senseinduce.runtime.progress import note
-from senseinduce.senses.concordance import lines_of
-from senseinduce.senses.decisions import decide
+from senseinduce.runtime.parallel import parallel_map, slices
+from senseinduce.runtime.reporting import note
 from senseinduce.senses.inventory import Inventory, as_inventory
 from senseinduce.senses.naming import find_sense, listing, no_such_sense, tidy
-from senseinduce.senses.word import Example, Sense, Word
-from senseinduce.workflows.induce import absence
-from senseinduce.workflows.texts import Source, Texts
+from senseinduce.senses.sense import Sense
+from senseinduce.senses.texts import Texts
+from senseinduce.senses.word import Word
+from senseinduce.vectors.algebra import unit
 
 SORTS = ("confidence", "left", "right", "corpus")
 _BATCH = 1000  # usages, whose features fit in the processor's cache
@@ -90,7 +91,7 @@ class Results:
 
 
 def search(
-    index: Source,
+    index: Inputs,
     query: str,
     senses: Inventory | PathLike,
     *,
@@ -137,11 +138,12 @@ def search(
         for id in ids:
             near = np.flatnonzero(contexts.per_token(contexts.ids == id).any(axis=1))
             kept, contexts = kept[near], contexts[near]
-        places, confidences = _tagged(word, contexts, inventory)
-        places = np.where(confidences < threshold, -1, places)
+        predicted = word.predict(contexts, inventory.space)
+        confidences = predicted.confidences
+        places = np.where(confidences < threshold, -1, predicted.senses)
         return rows.start + kept, places, confidences, _beside(contexts, sort)
 
-    batches = parallel_map(judge, bands(len(found), _BATCH) or [slice(0, 0)])
+    batches = parallel_map(judge, slices(len(found), _BATCH) or [slice(0, 0)])
     rows, places, confidences, beside = map(np.concatenate, zip(*batches, strict=True))
     order = _order(index, sort, confidences, beside)
     groups = []
@@ -164,14 +166,6 @@ def _parse(query: str, inventory: Inventory) -> tuple[Word, tuple[str, ...]]:
             return word, (*terms[:start], *terms[stop:])
     shown = ", ".join(list(inventory)[:20]) + ", ..." * (len(inventory) > 20)
     raise UnknownWordError(f"No word of {query!r} is in this inventory, which has: {shown}.")
-
-
-def _tagged(word: Word, contexts: Contexts, inventory: Inventory) -> tuple[Array, Array]:
-    if not (word.model and len(contexts)):
-        return np.full(len(contexts), -1), np.zeros(len(contexts), np.float32)
-    clusters = [sense.clusters for sense in word.senses]
-    decisions = decide(word.model, clusters, contexts, inventory.space)
-    return decisions.senses, decisions.confidences
 
 
 def _beside(contexts: Contexts, sort: str) -> Array:

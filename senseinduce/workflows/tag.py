@@ -4,36 +4,38 @@ import os
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import groupby
+from dataclasses import replace
+from itertools import groupby, tee
 from pathlib import Path
 from typing import Any
 
-from senseinduce.corpus.formats import check_table_output, read_inputs, write_table
-from senseinduce.corpus.formats.compression import extensions, through
-from senseinduce.corpus.formats.outputs import check_replaceable
 from senseinduce.corpus.index import Index
-from senseinduce.corpus.records import Document, Usage
-from senseinduce.evaluation.keyfiles import write_key
-from senseinduce.evaluation.labelling import Labelling, answer_of, collect, item_name, regroup
+from senseinduce.corpus.inputs import Inputs, each_input, is_index, open_inputs
+from senseinduce.io import check_table_output, write_table
+from senseinduce.io.files import extensions, through
+from senseinduce.io.labelling import Labelling, answer_of, collect, item_name, regroup, write_key
+from senseinduce.io.outputs import check_replaceable
+from senseinduce.io.records import Document, Usage
 from senseinduce.runtime.errors import InputError
 from senseinduce.runtime.files import PathLike, replacing
-from senseinduce.runtime.progress import note
-from senseinduce.runtime.store import is_store
+from senseinduce.runtime.reporting import note
+from senseinduce.senses.columns import Tagged
 from senseinduce.senses.inventory import Inventory, as_inventory
-from senseinduce.senses.tagged import Tagged
+from senseinduce.senses.sense import Tag
 from senseinduce.senses.tagger import NOT_IN_INVENTORY, NOT_IN_TEXT, Tagger
-from senseinduce.senses.word import Tag
-
-Source = Index | PathLike
+from senseinduce.viz.tagged import write_tagged
+from senseinduce.workflows.outputs import check_file_output
+lazy from senseinduce.senses import export
 
 _NOTHING_FOUND = "None of the inventory's words is in the input."
 _FLAT_FORMATS = {".csv", ".tsv", ".xlsx", ".parquet"}
 _FROM_THE_USAGE = {"id", "lemma", "pos", "start", "end"}
+Passages = Iterator[tuple[Document, list[Tag]]]
 
 
 def tag(
     senses: Inventory | PathLike,
-    inputs: Source | Iterable[Source],
+    inputs: Inputs,
     *,
     threshold: float = 0.0,
     **reading: Any,
@@ -42,14 +44,14 @@ def tag(
     tagger = Tagger(as_inventory(senses), threshold)
     runs = (
         tagger.tag_index(corpus) if isinstance(corpus, Index) else tagger.tag(corpus)
-        for corpus in open_inputs(as_sources(inputs), reading)
+        for corpus in open_inputs(inputs, **reading)
     )
-    return reporting(each for run in runs for each in run)
+    return with_summary(each for run in runs for each in run)
 
 
 def tag_corpus(
     senses: Inventory | PathLike,
-    inputs: Source | Iterable[Source],
+    inputs: Inputs,
     path: PathLike | None,
     *,
     threshold: float = 0.0,
@@ -59,22 +61,20 @@ def tag_corpus(
 
     A `path` that ends in .txt gets the text itself: a sentence a line, with tokens like bass#2.
     """
-    sources = as_sources(inputs)
-    files = [source for source in sources if not isinstance(source, Index)]
+    sources = list(each_input(inputs))
+    files = [source for source in sources if isinstance(source, str | os.PathLike)]
     output = None if path is None or str(path) == "-" else Path(path)
     extension, compression = extensions(output) if output else (".jsonl", "")
     if output and extension == ".txt":
         check_replaceable(output, files)
     else:
         check_table_output(output, files)
-        has_columns = extension in (".jsonl", ".ndjson", ".parquet") and all(map(is_store, files))
+        has_columns = extension in (".jsonl", ".ndjson", ".parquet") and all(map(is_index, sources))
         if not (has_columns and (output or hasattr(sys.stdout, "buffer"))):
             write_tags(tag(senses, sources, threshold=threshold, **reading), output)
             return
-    from senseinduce.workflows import corpus_tags
-
-    shards = _shards(Tagger(as_inventory(senses), threshold), open_inputs(sources, reading))
-    write = corpus_tags.write_text if extension == ".txt" else corpus_tags.write_json_lines
+    shards = _shards(Tagger(as_inventory(senses), threshold), open_inputs(sources, **reading))
+    write = export.write_text if extension == ".txt" else export.write_json_lines
     if output is None:
         sys.stdout.flush()
         write(shards, sys.stdout.buffer)
@@ -82,26 +82,11 @@ def tag_corpus(
         return
     with replacing(output) as draft:
         if extension == ".parquet":
-            corpus_tags.write_parquet(shards, draft)
+            export.write_parquet(shards, draft)
             return
         with draft.open("wb") as file, through(compression, file, "wb") as stream:
             stream.write(b"")  # or an empty .zst would have no frame
             write(shards, stream)
-
-
-def as_sources(inputs: Source | Iterable[Source]) -> list[Source]:
-    return [inputs] if isinstance(inputs, Index | str | os.PathLike) else list(inputs)
-
-
-def open_inputs(
-    sources: list[Source], reading: dict[str, Any]
-) -> Iterator[Index | Iterable[Document | Usage]]:
-    """Each index, and the texts of each run of other inputs."""
-    for are_indexes, run in groupby(sources, lambda s: isinstance(s, Index) or is_store(s)):
-        if are_indexes:
-            yield from (each if isinstance(each, Index) else Index.open(each) for each in run)
-        else:
-            yield read_inputs([each for each in run if not isinstance(each, Index)], **reading)
 
 
 def _shards(
@@ -126,7 +111,7 @@ def _running_text(text: Document | Usage) -> Document:
     return text
 
 
-def reporting(tags: Iterable[Tag]) -> Iterator[Tag]:
+def with_summary(tags: Iterable[Tag]) -> Iterator[Tag]:
     """Pass tags on, and at the end say how many usages could not even be tried."""
     counts: Counter[str | None] = Counter()
     firsts: dict[str | None, Tag] = {}
@@ -180,3 +165,68 @@ def _beside_own_columns(tag: Tag) -> dict[str, Any]:
                 name = f"predicted_{name}"
             row[name] = value
     return row
+
+
+def highlight(
+    senses: Inventory | PathLike,
+    inputs: Inputs,
+    path: PathLike,
+    *,
+    threshold: float = 0.0,
+    **reading: Any,
+) -> None:
+    """Write the texts as HTML, with each occurrence in its sense's colour.
+
+    The inputs are those of `tag`. Documents that hold none of the words are left out.
+    """
+    sources = list(each_input(inputs))
+    check_file_output(
+        Path(path), [source for source in sources if isinstance(source, str | os.PathLike)]
+    )
+    inventory = as_inventory(senses)
+    tagger = Tagger(inventory, threshold)
+
+    def passages() -> Passages:
+        for corpus in open_inputs(sources, **reading):
+            yield from (
+                _of_index(tagger, corpus)
+                if isinstance(corpus, Index)
+                else _of_texts(tagger, corpus)
+            )
+
+    with replacing(Path(path)) as draft:
+        write_tagged(inventory, passages(), draft)
+
+
+def _of_texts(tagger: Tagger, texts: Iterable[Document | Usage]) -> Passages:
+    """Texts are tagged under their numbers, because users' ids may repeat."""
+    to_tag, to_show = tee(enumerate(texts, 1))
+    tags = with_summary(tagger.tag(replace(text, id=str(number)) for number, text in to_tag))
+    for number, own in groupby(tags, lambda tag: int(tag.document or tag.id)):
+        text = next(text for place, text in to_show if place == number)
+        document = text if isinstance(text, Document) else Document(text.text, str(text.id))
+        yield document, list(own)
+
+
+def _of_index(tagger: Tagger, index: Index) -> Passages:
+    tags = with_summary(tagger.tag_index(index))
+    tag = next(tags, None)
+    for document in _documents(index):
+        own: list[Tag] = []
+        start, end = document.offset, document.offset + len(document.text)
+        while tag and tag.document == document.id and start <= (tag.start or 0) < end:
+            own.append(tag)
+            start, tag = tag.start or 0, next(tags, None)
+        if own:
+            yield document, own
+
+
+def _documents(index: Index) -> Iterator[Document]:
+    for shard in map(index.shard, index.shards):
+        if len(shard.tokens):
+            text = shard.read(0, len(shard.tokens) - 1).text
+            starts, offsets = shard.document_origins.T.tolist()
+            for number, end in enumerate([*starts[1:], len(text)]):
+                yield Document(
+                    text[starts[number] : end - 1], *shard.record(number), offsets[number]
+                )

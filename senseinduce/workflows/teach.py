@@ -1,34 +1,25 @@
 """Teaching an inventory from labelled usages or from seed words."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from dataclasses import replace as changed
+from typing import cast
 
 import numpy as np
 
-from senseinduce.corpus.contexts import Contexts
-from senseinduce.corpus.targets import resolve
-from senseinduce.runtime.arrays import Array
+from senseinduce.corpus.inputs import Inputs
+from senseinduce.editing.history import logged
+from senseinduce.editing.teaching.labels import Labels, read_labels, refuse
+from senseinduce.editing.teaching.learners import get_learner
+from senseinduce.editing.teaching.teacher import Plan, Seeds, Teacher
+from senseinduce.methods.inducer import check_numbers
+from senseinduce.models.encoders.collocations import CollocationEncoder
+from senseinduce.models.scorers.classifiers import DecisionList
 from senseinduce.runtime.errors import SettingError
 from senseinduce.runtime.files import PathLike
 from senseinduce.runtime.parallel import parallel_map, serial_blas
-from senseinduce.runtime.progress import note
-from senseinduce.senses.decision_list import DecisionList
-from senseinduce.senses.dropping import rivals, without_drops
+from senseinduce.runtime.reporting import note
 from senseinduce.senses.inventory import Inventory, as_inventory
-from senseinduce.senses.kinds import from_part
-from senseinduce.senses.learners import get_learner
-from senseinduce.senses.naming import choices, find_sense, listing, tidy, why_not_found
-from senseinduce.senses.regrouping import unmapped
-from senseinduce.senses.teaching import Lesson
-from senseinduce.senses.word import Example, Sense, Word
-from senseinduce.workflows.edit import logged
-from senseinduce.workflows.induce import check_numbers
-from senseinduce.workflows.labels import Label, Labels, identity, read_labels, refuse
-from senseinduce.workflows.retraining import Teacher, learner_of, new_sense
-from senseinduce.workflows.texts import Source, Texts
-
-Seeds = Mapping[str, Sequence[str]]  # a sense's name, and words that occur near it
+from senseinduce.senses.naming import choices
+from senseinduce.senses.texts import Texts
+from senseinduce.senses.word import Word
 
 _ADVISED_WORDS = 3
 _ADVICE = "To make new senses of unknown names, add --new; to use only yours, --replace."
@@ -40,7 +31,7 @@ def teach(
     *,
     seeds: Seeds | None = None,
     word: str | None = None,
-    index: Source | None = None,
+    index: Inputs | None = None,
     learner: str | None = None,
     new: bool = False,
     replace: bool = False,
@@ -83,7 +74,7 @@ def teach(
 
     def run(plan: Plan) -> Word:
         teacher = Teacher(plan.word, inventory, texts, seed)
-        return plan.taught(teacher, learner or learner_of(plan.word), bootstrap or bool(seeds))
+        return plan.taught(teacher, learner or plan.word.learner, bootstrap or bool(seeds))
 
     with serial_blas():
         words = list(parallel_map(run, plans, "Teaching"))
@@ -103,15 +94,15 @@ def only_word(inventory: Inventory, word: str | None) -> Word:
 
 def rules(word: Word) -> list[dict[str, str | float | None]]:
     """The decision list that tags a word, from its most reliable rule down."""
-    scorer = from_part(without_drops(word).scorer) if word.model else None
+    scorer = word.model.without_drops().scorer if word.model else None
     if not (word.model and isinstance(scorer, DecisionList)):
         raise SettingError(f"{word.name!r} has no rules. Teach it with --learner list first.")
-    names = from_part(word.model.encoder).names()
-    senses = {cluster: sense for sense in word.senses for cluster in sense.clusters}
+    names = cast(CollocationEncoder, word.model.encoder).names()
+    senses = [[*word.senses, None][n] for n in word.sense_of(scorer.shares.argmax(axis=1))]
     ranked = np.argsort(-scorer.strengths, kind="stable")[: np.count_nonzero(scorer.strengths)]
     rows: list[dict[str, str | float | None]] = []
     for rule in ranked.tolist():
-        sense = senses.get(int(scorer.shares[rule].argmax()))
+        sense = senses[rule]
         rows.append(
             {
                 "strength": round(float(scorer.strengths[rule]), 2),
@@ -122,114 +113,3 @@ def rules(word: Word) -> list[dict[str, str | float | None]]:
             }
         )
     return rows
-
-
-@dataclass
-class Plan:
-    """What one word is to be taught. Its senses are numbered as they are named."""
-
-    word: Word
-    allows_new: bool
-    replaces: bool
-    drafts: list[Sense] = field(default_factory=list)
-    labels: dict[tuple[str, str], tuple[Label, int]] = field(default_factory=dict)
-    seeds: dict[int, Sequence[str]] = field(default_factory=dict)
-    has_unknown_names: bool = False
-
-    def add(self, labels: Sequence[Label], seeds: Seeds) -> list[str]:
-        """Take these in, and say what is wrong with them."""
-        problems = []
-        for label in labels:
-            if (place := self._place(label.sense)) is None:
-                problems.append(f"{label.place}: {why_not_found(self.word, label.sense)}")
-                continue
-            first, its_place = self.labels.setdefault(identity(label.line), (label, place))
-            if its_place != place:
-                problems.append(
-                    f"{label.place}: this usage is {label.sense!r} here, but {first.sense!r} in "
-                    f"{first.place}. Keep one of them."
-                )
-        for name, words in seeds.items():
-            if (place := self._place(name)) is None:
-                problems.append(why_not_found(self.word, name))
-            else:
-                more = [words] if isinstance(words, str) else words
-                self.seeds[place] = [*self.seeds.get(place, ()), *more]
-        return problems
-
-    def taught(self, teacher: Teacher, learner: str, bootstraps: bool) -> Word:
-        word, named = self.word, len(self.drafts)
-        if not self.replaces:
-            self.drafts += [sense for sense in word.senses if sense not in self.drafts]
-        # Where each sense and dropped sense now stands; the last place is for none.
-        moved = np.full(len(rivals(word)) + 1, -1)
-        for place, sense in enumerate(word.senses):
-            moved[place] = self.drafts.index(sense) if sense in self.drafts else -1
-        if not self.replaces:
-            moved[len(word.senses) : -1] = len(self.drafts) + np.arange(len(word.dropped))
-
-        known: dict[tuple[str, str], tuple[Example, int]] = {
-            key: (label.line, place) for key, (label, place) in self.labels.items()
-        }
-        for line, place in teacher.earlier_labels():
-            if moved[place] >= 0:
-                known.setdefault(identity(line), (line, int(moved[place])))
-        lines = [known[key][0] for key in sorted(known)]
-        labels = np.array([known[key][1] for key in sorted(known)], int)
-
-        pool = teacher.pool()
-        labelled, priors = teacher.contexts(lines, pool), moved[teacher.tags(pool)]
-        seeds = self._seeded(pool)
-        # A sense that the user neither names nor corrects is left as it is.
-        concerned = [*range(named), *labels, *moved[teacher.tags(labelled)]]
-        concerned += _holding_most(priors, seeds)
-        is_settled = ~np.isin(priors, concerned) & (priors >= 0)
-        lesson = Lesson(labelled, labels, pool, priors, is_settled, seeds, bootstraps)
-        taught = teacher.taught(self.drafts, lesson, lines, learner)
-        if lost := [draft for draft in self.drafts if draft.id in taught.retired]:
-            note(f"No usage is left in {listing(lost)}, so it is retired.")
-        if word.is_mapped and any(not draft.id for draft in self.drafts):
-            note(f"{word.name!r} has new senses, so its mapping is removed. Run `map` again.")
-            return changed(taught, senses=tuple(map(unmapped, taught.senses)), unseen=None)
-        return taught
-
-    def _place(self, name: str) -> int | None:
-        name = tidy(name)
-        sense = next((draft for draft in self.drafts if name and draft.id == name), None)
-        sense = sense or find_sense(self.word, name, exactly=self.allows_new)
-        if sense is None:
-            if not (name and self.allows_new) or name.startswith(f"{self.word.name}#"):
-                self.has_unknown_names = True
-                return None
-            alike = (d for d in self.drafts if not d.id and d.label.casefold() == name.casefold())
-            sense = next(alike, new_sense(name))
-        if sense not in self.drafts:
-            self.drafts.append(sense)
-        return self.drafts.index(sense)
-
-    def _seeded(self, pool: Contexts) -> Array:
-        """[usage] the sense whose seed words it holds, if it holds no other's; or -1."""
-        holds = np.zeros((len(pool), len(self.drafts)), bool)
-        places = {word: place for place, word in enumerate(pool.words)}
-        for place, words in self.seeds.items():
-            for typed in words:
-                # In "striped bass", the word is the usage's own, and need not be nearby too.
-                others = set(resolve(pool.index, typed).words) - set(self.word.target.words)
-                parts = [places.get(part, -2) for part in others]
-                is_held = np.all([(pool.tokens == part).any(axis=1) for part in parts or [-2]], 0)
-                if not is_held.any():
-                    note(f"The seed {typed!r} is never near {self.word.name!r} in the sample.")
-                holds[:, place] |= is_held
-        seeded = np.where(holds.sum(axis=1) == 1, holds.argmax(axis=1), -1)
-        if barren := [self.drafts[place].label for place in self.seeds if place not in seeded]:
-            raise SettingError(
-                f"No usage of {self.word.name!r} has seed words of {barren[0]!r} alone. "
-                "Give commoner words, such as the clues that `show` prints."
-            )
-        return seeded
-
-
-def _holding_most(priors: Array, seeds: Array) -> list[int]:
-    """For each seeded sense, the earlier sense that most of its usages were in."""
-    seeded = np.unique(seeds[seeds >= 0])
-    return [int(np.bincount(priors[seeds == sense] + 1).argmax()) - 1 for sense in seeded]

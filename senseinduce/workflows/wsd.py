@@ -1,39 +1,36 @@
 """Tagging text with WordNet's senses, with no corpus."""
 
-import os
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import chain, groupby, islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
-from senseinduce.corpus.formats import check_table_output, read_inputs
 from senseinduce.corpus.index import Index
+from senseinduce.corpus.inputs import Inputs, open_index, open_inputs
 from senseinduce.corpus.parsing import Parser
-from senseinduce.corpus.records import Document, Usage
-from senseinduce.evaluation.keyfiles import write_key
-from senseinduce.evaluation.labelling import answer_of
-from senseinduce.runtime.errors import SettingError
+from senseinduce.disambiguation import DEFAULT
+from senseinduce.disambiguation.base import method_class
+from senseinduce.disambiguation.tagging import NOT_IN_WORDNET, Disambiguator
+from senseinduce.io import check_table_output
+from senseinduce.io.labelling import answer_of, write_key
+from senseinduce.io.records import Document, Usage
+from senseinduce.runtime.errors import InputError, SettingError
 from senseinduce.runtime.files import PathLike
-from senseinduce.runtime.progress import note
+from senseinduce.runtime.reporting import note
+from senseinduce.senses.sense import Tag
 from senseinduce.senses.tagger import NOT_IN_TEXT
-from senseinduce.senses.word import Tag
 from senseinduce.wordnet import WordNet
 from senseinduce.wordnet.lexicon import Lexicon
 from senseinduce.wordnet.network import Network
 from senseinduce.wordnet.reader import Reader
 from senseinduce.wordnet.relatedness import check_measure
-from senseinduce.wordnet.wsd import DEFAULT
-from senseinduce.wordnet.wsd.base import method_class
-from senseinduce.wordnet.wsd.tagging import NOT_IN_WORDNET, Disambiguator
-from senseinduce.workflows.mapping import open_wordnet
+from senseinduce.workflows.map import open_wordnet
 from senseinduce.workflows.tag import write_tags
-
-Input = PathLike | Document | Usage
 
 
 def wsd(
-    inputs: Input | Iterable[Input],
+    inputs: Inputs,
     *,
     method: str = DEFAULT,
     measure: str | None = None,
@@ -64,7 +61,7 @@ def wsd(
     if method == "selectional":
         if index is None:
             raise SettingError("The method selectional learns from a parsed corpus: give --index.")
-        settings["index"] = index if isinstance(index, Index) else Index.open(index)
+        settings["index"] = open_index(index)
     database = open_wordnet(wordnet)
     parser = Parser(parse, "en") if parse else None
 
@@ -89,10 +86,11 @@ def write_senses(tags: Iterable[Tag], path: PathLike | None) -> None:
         write_tags(tags, path)
 
 
-def _texts(inputs: Input | Iterable[Input], reading: dict[str, Any]) -> Iterator[Document | Usage]:
-    items: Any = [inputs] if isinstance(inputs, str | os.PathLike | Document | Usage) else inputs
-    for are_texts, run in groupby(items, lambda item: isinstance(item, Document | Usage)):
-        yield from run if are_texts else read_inputs(list(run), **reading)  # noqa: B031
+def _texts(inputs: Inputs, reading: dict[str, Any]) -> Iterator[Document | Usage]:
+    for texts in open_inputs(inputs, **reading):
+        if isinstance(texts, Index):
+            raise InputError("This is an index, not text. Give the original files.")
+        yield from texts
 
 
 def _reporting(tags: Iterable[Tag]) -> Iterator[Tag]:

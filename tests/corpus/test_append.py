@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import senseinduce as si
-from senseinduce.graphs.space import Space
+from senseinduce.vectors.space import Space
 
 GERMAN = "Die Bank steht im Park, und auf der Bank sitzt ein Mann, der mit dem Hund spricht. " * 9
 

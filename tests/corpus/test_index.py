@@ -5,7 +5,8 @@ import pytest
 
 import senseinduce as si
 from senseinduce.corpus import index as index_module
-from senseinduce.corpus.targets import find, near_spellings, other_lemmas, resolve
+from senseinduce.corpus.lookup import near_spellings, other_lemmas, resolve
+from senseinduce.corpus.occurrences import find
 
 TEXT = (
     "I saw two saws. She sees the Saw and sawed it. Leaves fall; he leaves. "

@@ -5,9 +5,10 @@ import pytest
 
 import senseinduce as si
 from senseinduce.corpus import parsing
-from senseinduce.corpus.records import Document, Token
-from senseinduce.corpus.targets import find, resolve
+from senseinduce.corpus.lookup import resolve
+from senseinduce.corpus.occurrences import find
 from senseinduce.graphs.dependency import dependency_graph
+from senseinduce.io.records import Document, Token
 
 MODEL = "en_core_web_sm"
 needs_spacy = pytest.mark.skipif(not find_spec("spacy"), reason="needs the parse extra")

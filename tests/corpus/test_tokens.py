@@ -7,9 +7,9 @@ import regex
 
 from senseinduce.corpus import scanner
 from senseinduce.corpus.language import Language
-from senseinduce.corpus.records import Document
+from senseinduce.corpus.lookup import split
 from senseinduce.corpus.shard import BLOCK, Shard
-from senseinduce.corpus.targets import split
+from senseinduce.io.records import Document
 from senseinduce.runtime.arrays import unpack_words
 
 

@@ -4,7 +4,6 @@ import sys
 
 import pytest
 
-from senseinduce.corpus.formats import read_usages
 from senseinduce.evaluation import (
     read_gold,
     read_key,
@@ -13,6 +12,7 @@ from senseinduce.evaluation import (
     write_key,
 )
 from senseinduce.evaluation.baselines import baselines
+from senseinduce.io import read_usages
 from senseinduce.runtime.errors import InputError, SettingError
 
 

@@ -1,8 +1,9 @@
 import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
 
-from senseinduce.graphs.communities import average_link, cut, leiden, nearest_neighbours
-from senseinduce.graphs.reduction import unit
+from senseinduce.graphs.clustering import leiden, nearest_neighbours
+from senseinduce.graphs.trees import average_link, cut
+from senseinduce.vectors.algebra import unit
 
 VECTORS = unit(np.random.default_rng(0).normal(size=(40, 8)).astype(np.float32))
 
@@ -28,4 +29,4 @@ def test_a_group_merges_as_that_many_copies_would_in_scipy():
     reference = linkage(np.repeat(VECTORS, sizes, axis=0), "average", "cosine")
     assert np.allclose(merges[:, 2], reference[-39:, 2], atol=1e-5)
     expected = fcluster(reference, 5, "maxclust")[np.cumsum(sizes) - 1]
-    assert partition(cut(merges, 35)) == partition(expected)
+    assert partition(cut(merges, 5)) == partition(expected)

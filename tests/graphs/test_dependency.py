@@ -9,11 +9,11 @@ import pytest
 
 import senseinduce as si
 from senseinduce.corpus import index as indexing
-from senseinduce.corpus.records import Document, Token
-from senseinduce.corpus.targets import resolve
+from senseinduce.corpus.lookup import resolve
 from senseinduce.graphs.dependency import WORDS, Triples, dependency_graph, relations_of
-from senseinduce.graphs.features import Features
+from senseinduce.graphs.features import WordFeatures
 from senseinduce.graphs.thesaurus import Thesaurus, thesaurus_graph
+from senseinduce.io.records import Document, Token
 
 LEMMAS = ["bank", "river", "money", "trout", "guitar", "violin", "loan", "shore"]
 
@@ -120,7 +120,7 @@ def test_the_graph_runs_from_head_to_dependent(corpus):
 def test_the_thesaurus_has_the_published_similarities(corpus, measure):
     index, counts = corpus
     similarity = reference_similarity(counts, measure)
-    features, thesaurus = Features.of(index, measure), Thesaurus.of(index, 3, measure)
+    features, thesaurus = WordFeatures.of(index, measure), Thesaurus.of(index, 3, measure)
     names = features.names(np.arange(len(features.words)))
     assert len(names) == len(LEMMAS) * (1 + index.has_arcs)
     for row, name in enumerate(names):
@@ -134,7 +134,7 @@ def test_the_thesaurus_has_the_published_similarities(corpus, measure):
 
 def test_a_target_gets_the_vector_of_its_row(corpus):
     index, _ = corpus
-    features = Features.of(index)
+    features = WordFeatures.of(index)
     [name] = features.names(np.array([2]))
     vector = features.vector_of(resolve(index, name))
     assert vector.rows.toarray() == pytest.approx(features.vectors.rows[[2]].toarray(), abs=1e-5)

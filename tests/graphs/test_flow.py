@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 
 import senseinduce as si
-from senseinduce.graphs.flow import chinese_whispers, markov_clusters
-from senseinduce.graphs.hubs import HubTree, pagerank, pick_hubs
+from senseinduce.graphs.clustering import chinese_whispers, markov_clusters
+from senseinduce.methods.hyperlex import HubTree, pick_hubs
+from senseinduce.methods.pagerank import pagerank
 from tests import references
 from tests.references import graph_of, partition
 

@@ -4,10 +4,10 @@ from scipy.sparse import csr_array, vstack
 
 import senseinduce as si
 from senseinduce.corpus import index as index_module
-from senseinduce.graphs import counting
-from senseinduce.graphs.counting import Window, count_neighbours
-from senseinduce.graphs.reduction import left_singular_vectors, weigh_by_pmi
-from senseinduce.graphs.space import Space
+from senseinduce.vectors import counting
+from senseinduce.vectors.counting import Window, count_neighbours
+from senseinduce.vectors.space import Space
+from senseinduce.vectors.svd import left_singular_vectors, weigh_by_pmi
 
 
 @pytest.mark.parametrize("window", [Window((3, 2, 1)), Window((1, 1), positional=True)])

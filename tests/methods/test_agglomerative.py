@@ -6,10 +6,11 @@ from sklearn.metrics import adjusted_rand_score
 
 import senseinduce as si
 from senseinduce.corpus.contexts import contexts_of
-from senseinduce.corpus.records import Document
-from senseinduce.corpus.targets import find, resolve
-from senseinduce.graphs.communities import cut
-from senseinduce.methods.agglomerative import agglomerate, crown, mismatches, nominal_features
+from senseinduce.corpus.lookup import resolve
+from senseinduce.corpus.occurrences import find
+from senseinduce.graphs.trees import agglomerate, cut
+from senseinduce.io.records import Document
+from senseinduce.methods.agglomerative import crown, mismatches, nominal_features
 
 
 @pytest.mark.parametrize(
@@ -32,8 +33,8 @@ def test_the_crown_cuts_as_the_whole_tree_does(count):
     branches, merges = crown(tree, count)
     assert is_valid_linkage(merges) and merges[-1, 3] == min(count, 30)
     for groups in range(1, len(merges) + 2):
-        ours = cut(merges, len(merges) + 1 - groups)[branches]
-        assert adjusted_rand_score(ours, cut(tree, 30 - groups)) == 1
+        ours = cut(merges, groups)[branches]
+        assert adjusted_rand_score(ours, cut(tree, groups)) == 1
 
 
 def test_dissimilarity_counts_the_features_that_differ():

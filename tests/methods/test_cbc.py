@@ -7,10 +7,10 @@ from scipy.sparse import csr_array
 from scipy.spatial.distance import pdist, squareform
 
 import senseinduce as si
-from senseinduce.corpus.records import Document
 from senseinduce.graphs.features import Vectors
-from senseinduce.graphs.reduction import unit
+from senseinduce.io.records import Document
 from senseinduce.methods import cbc
+from senseinduce.vectors.algebra import unit
 
 
 def vectors(*rows):

@@ -4,12 +4,14 @@ from scipy.special import softmax
 from scipy.stats import multivariate_normal
 
 import senseinduce as si
-from senseinduce.corpus.contexts import OFFSETS, sample
-from senseinduce.corpus.targets import find, resolve
-from senseinduce.graphs.reduction import unit
-from senseinduce.graphs.space import Space
+from senseinduce.corpus.contexts import OFFSETS
+from senseinduce.corpus.lookup import resolve
+from senseinduce.corpus.occurrences import find
+from senseinduce.corpus.sampling import sample
 from senseinduce.methods.context import Mixture, buckshot
-from senseinduce.senses.encoders.second_order import SecondOrderEncoder
+from senseinduce.models.encoders.second_order import SecondOrderEncoder
+from senseinduce.vectors.algebra import unit
+from senseinduce.vectors.space import Space
 
 
 def test_one_step_of_em_on_paper():
@@ -44,7 +46,9 @@ def test_a_sample_seeds_all_the_contexts(seeding):
 def test_a_context_is_the_weighted_sum_of_its_words_vectors(sample_index):
     space = Space.of(sample_index)
     contexts, _ = sample(sample_index, find(sample_index, resolve(sample_index, "mole"))[0], 9, 0)
-    encoder = SecondOrderEncoder.of(space.rows(["mole"]), window=5, decay=1, dimensions=8)
+    encoder = SecondOrderEncoder.fit(
+        contexts, resolve(sample_index, "mole"), lambda: space, window=5, decay=1, dimensions=8
+    )
     encoded = encoder.encode(contexts, lambda: space)
     pushes = encoded.explain(encoded.features)
     for usage, tokens in enumerate(contexts.tokens):

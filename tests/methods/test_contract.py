@@ -9,8 +9,8 @@ import pytest
 
 import senseinduce as si
 from senseinduce.corpus import index as indexing
-from senseinduce.corpus.formats import read_documents
-from senseinduce.methods import get_method, method_class
+from senseinduce.io import read_documents
+from senseinduce.methods import METHODS, get_method
 from senseinduce.workflows.compare import COMPARED
 
 pytestmark = pytest.mark.parametrize("method", COMPARED)
@@ -30,7 +30,7 @@ def documents(texts):
 
 
 def presets(method):
-    return ["default", "paper"] if method_class(method).paper else ["default"]
+    return ["default", "paper"] if METHODS[method].paper else ["default"]
 
 
 def test_senses_come_with_their_evidence(method, sample_index):
@@ -128,8 +128,10 @@ def test_a_rare_word_has_too_little_evidence(method):
 
 
 def test_every_setting_works_at_its_limits(method, sample_index):
-    for each in fields(method_class(method)):
+    for each in fields(METHODS[method]):
         low, high, choices = (each.metadata[limit] for limit in ("low", "high", "choices"))
+        if each.name == "encoder":  # test_encoders.py tries each
+            continue
         values = [not each.default] if isinstance(each.default, bool) else choices
         for value in values or (low, 10**6 if high is None else high):
             settings = {each.name: str(value)}
@@ -138,7 +140,7 @@ def test_every_setting_works_at_its_limits(method, sample_index):
 
 
 def test_a_setting_out_of_range_is_named_with_its_range(method, sample_path, run):
-    for each in fields(method_class(method)):
+    for each in fields(METHODS[method]):
         low, high = each.metadata["low"], each.metadata["high"]
         beyond = [limit + step for limit, step in [(low, -1), (high, 1)] if limit is not None]
         for value in ["nan", "inf", "plenty", *beyond]:
@@ -151,5 +153,5 @@ def test_a_setting_out_of_range_is_named_with_its_range(method, sample_path, run
 def test_the_help_explains_every_setting(method, run):
     section = run("induce", "--help").out.partition(f"Settings of {method} ")[2]
     section = " ".join(section.partition("Settings of ")[0].split())
-    for each in fields(method_class(method)):
+    for each in fields(METHODS[method]):
         assert f"{each.name}=" in section and each.metadata["meaning"].split()[0] in section

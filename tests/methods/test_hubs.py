@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 
 import senseinduce as si
-from senseinduce.graphs.hubs import HubTree, pagerank
 from senseinduce.methods import get_method
+from senseinduce.methods.hyperlex import HubTree
+from senseinduce.methods.pagerank import pagerank
 from tests import references
 from tests.references import graph_of
 

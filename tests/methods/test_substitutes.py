@@ -7,10 +7,10 @@ import sys
 import pytest
 
 import senseinduce as si
-from senseinduce.corpus.formats import read_documents
+from senseinduce.io import read_documents
 from senseinduce.methods import get_method
-from senseinduce.senses.neural import sources
-from senseinduce.senses.neural.reader import Reader
+from senseinduce.models.language_model import hub as hub
+from senseinduce.models.language_model.reader import LanguageModel
 
 FISH = "The angler caught a bass in the lake with a lure."
 MUSIC = "She played bass in a jazz band with drums and guitar."
@@ -112,21 +112,21 @@ def test_distilled_senses_tag_without_torch(induce, senses, tmp_path):
 
 
 def test_other_weights_are_refused(senses, small_model, monkeypatch):
-    monkeypatch.setattr(Reader.of(small_model, "auto"), "fingerprint", "other")
+    monkeypatch.setattr(LanguageModel.of(small_model, "auto"), "fingerprint", "other")
     with pytest.raises(si.StoreError, match="have changed"):
         senses.tag(FISH)
 
 
 def test_the_language_chooses_the_model(monkeypatch):
     asked = []
-    monkeypatch.setattr(Reader, "of", lambda name, precision: asked.append(name))
+    monkeypatch.setattr(LanguageModel, "of", lambda name, precision: asked.append(name))
     for lang in "en", "de":
         get_method("substitutes").prepare(si.Index.build(documents(["Bank"]), lang=lang))
     assert asked == ["google-bert/bert-base-uncased", "FacebookAI/xlm-roberta-base"]
 
 
 def test_a_missing_extra_says_how_to_install_it(sample_path, run, monkeypatch):
-    monkeypatch.setattr(sources, "find_spec", lambda name: None)
+    monkeypatch.setattr(hub, "find_spec", lambda name: None)
     refused = run("induce", sample_path, "bass", "--method", "substitutes", "--model", "any")
     assert refused.code == 1 and "pip install 'senseinduce[neural]'" in refused.err
 

@@ -2,21 +2,23 @@
 
 import json
 import shutil
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 import senseinduce as si
+from senseinduce.corpus.concordance import Example
 from senseinduce.corpus.contexts import contexts_of
 from senseinduce.corpus.language import Language
-from senseinduce.corpus.targets import find, resolve
+from senseinduce.corpus.lookup import resolve
+from senseinduce.corpus.occurrences import find
 from senseinduce.evaluation.pseudowords import merge_words
-from senseinduce.graphs.reduction import unit
-from senseinduce.senses.neural.features import Features
-from senseinduce.senses.neural.reader import Reader, lines
-from senseinduce.senses.neural.readings import CANDIDATES, ReadingCache, reading_type
-from senseinduce.senses.neural.sources import model_folder
-from senseinduce.senses.word import Example
+from senseinduce.models.encoders.substitutes import SubstituteEncoder
+from senseinduce.models.language_model.hub import model_folder
+from senseinduce.models.language_model.reader import LanguageModel, lines
+from senseinduce.models.language_model.readings import CANDIDATES, ReadingCache, reading_type
+from senseinduce.vectors.algebra import unit
 
 ENGLISH = Language()
 
@@ -36,7 +38,7 @@ LINES = [
 
 @pytest.fixture
 def reader(small_model, tmp_path, monkeypatch):
-    reader = Reader.of(small_model, "auto")
+    reader = LanguageModel.of(small_model, "auto")
     monkeypatch.setattr(reader, "cache", ReadingCache(tmp_path / "readings.sqlite"))
     return reader
 
@@ -97,7 +99,7 @@ def test_a_damaged_cache_costs_only_a_note(reader, caplog):
 
 def test_bytes_multiply_like_floats_beside_a_huge_token():
     torch = pytest.importorskip("torch", reason="needs the neural extra")
-    from senseinduce.senses.neural.precision import Int8Linear, has_int8
+    from senseinduce.models.language_model.network import Int8Linear, has_int8
 
     if not has_int8():
         pytest.skip("needs an x86 processor")
@@ -111,12 +113,17 @@ def test_bytes_multiply_like_floats_beside_a_huge_token():
     assert errors.max() < 0.02
 
 
-def test_substitutes_are_pooled_by_lemma_without_the_word_itself():
+def test_substitutes_are_pooled_by_lemma_without_the_word_itself(sample_index, monkeypatch):
     readings = np.zeros(1, reading_type(2))
     readings["pieces"] = np.arange(CANDIDATES)
     lemmas = ["shore", "bank", "shore", "shore", "edge", *"_" * (CANDIDATES - 5)]
-    features, names = Features.fit(readings, np.arange(CANDIDATES), lemmas, {"bank"})
-    shares = dict(zip(names, features.substitutes(readings)[0] ** 2, strict=True))
+    model = SimpleNamespace(name="", precision="", fingerprint="", read=lambda contexts: readings)
+    model.lemmas = lambda pieces, language: [lemmas[piece] for piece in pieces]
+    monkeypatch.setattr(LanguageModel, "of", lambda name, precision: model)
+    target = resolve(sample_index, "bank")
+    contexts = contexts_of(sample_index, find(sample_index, target)[0][:1])
+    found = SubstituteEncoder.fit(contexts, target, None).paraphrases(contexts)
+    shares = dict(zip(found.lemmas, found.weights[0] ** 2, strict=True))
     assert shares == pytest.approx({"shore": 0.75, "edge": 0.25})
 
 
@@ -149,7 +156,7 @@ def test_an_unusable_folder_is_one_message(small_model, spoil, tmp_path):
     if spoil:
         spoil(folder)
     with pytest.raises(si.SettingError, match="Give --model a folder") as refused:
-        Reader(str(folder), "auto")
+        LanguageModel(str(folder), "auto")
     assert str(folder) in str(refused.value) and "\n" not in str(refused.value)
     assert not (folder / "ran").exists()
 
@@ -157,4 +164,4 @@ def test_an_unusable_folder_is_one_message(small_model, spoil, tmp_path):
 def test_a_folder_is_remembered_from_any_directory(small_model, monkeypatch):
     folder = model_folder(small_model)
     monkeypatch.chdir(folder.parent)
-    assert Reader(folder.name, "float32").name == str(folder.resolve())
+    assert LanguageModel(folder.name, "float32").name == str(folder.resolve())

@@ -1,6 +1,6 @@
 import pytest
 
-from senseinduce.methods.word_groups import GroupMethod
+from senseinduce.methods.shared.word_groups import GroupMethod
 from senseinduce.senses.word import WordGraph
 from senseinduce.workflows import induce as workflow
 

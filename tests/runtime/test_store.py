@@ -10,7 +10,7 @@ import xxhash
 
 import senseinduce as si
 from senseinduce.runtime.arrays import read_arrays
-from senseinduce.runtime.cache import cached
+from senseinduce.runtime.cache import Cache
 from senseinduce.runtime.errors import StoreError
 from senseinduce.runtime.store import INDEX, INVENTORY, MANIFEST, Store, drafting
 
@@ -148,7 +148,8 @@ def test_nothing_is_written_or_removed_through_a_link(path, tmp_path, monkeypatc
     (outside := tmp_path / "outside").mkdir()
     (precious := outside / f"{'0' * 16}.arrays").write_text("mine")
     (path / "cache").symlink_to(outside)
-    assert cached(path, "key", lambda: {"a": np.arange(2)})["a"].tolist() == [0, 1]
+    cache = Cache(Store(path, INDEX).cache_folders())
+    assert cache.get("key", lambda: {"a": np.arange(2)}, dict)["a"].tolist() == [0, 1]
     write(path, [4])
     (path / ".senseinduce.lock").unlink(missing_ok=True)
     (path / ".senseinduce.lock").symlink_to(precious)

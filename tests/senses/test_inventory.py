@@ -1,12 +1,21 @@
 import pickle
-from dataclasses import replace
+from dataclasses import fields, replace
 
 import numpy as np
 import pytest
 
 import senseinduce as si
+from senseinduce.corpus.shard import Shard
+from senseinduce.corpus.target import Target
+from senseinduce.corpus.vocabulary import Vocabulary
+from senseinduce.models.encoders import ENCODERS
+from senseinduce.models.model import Part
+from senseinduce.models.scorers import SCORERS
+from senseinduce.models.scorers.softmax import Softmax
 from senseinduce.senses import inventory, storage
-from senseinduce.senses.scorers import Softmax, combine, dot
+from senseinduce.senses.word import Usages, WordGraph
+from senseinduce.vectors.algebra import combine, dot
+from senseinduce.vectors.space import Space
 
 
 @pytest.fixture
@@ -21,18 +30,41 @@ def noted(senses, name, note, **provenance):
 
 def test_a_packed_word_comes_back_whole(sample_senses):
     generator = np.random.default_rng(0)
-    extras = {
+    arrays = {
         "none": np.zeros((0, 4)),
         "one": np.array(7),
         "flags": generator.random(500) < 0.5,
         "a/table": generator.random((300, 40), np.float32).T,
     }
-    word = replace(sample_senses["bass"], extras=extras)
+    first = sample_senses["bass"]
+    model = replace(first.model, stored_scorer=Part("softmax", arrays))
+    labels = (si.Example("a bass", 2, 6, "d", cluster=1),)
+    word = replace(first, model=model, labels=labels, learner="list", history=(first,))
     back = storage.unpack_word(storage.pack_word(word))
-    assert (back.senses, back.graph, back.documents) == (word.senses, word.graph, word.documents)
-    np.testing.assert_equal(back.extras, extras)
+    for name in "senses", "graph", "documents", "labels", "learner":
+        assert getattr(back, name) == getattr(word, name)
     np.testing.assert_equal(vars(back.usages), vars(word.usages))
-    np.testing.assert_equal(back.model.scorer.arrays, word.model.scorer.arrays)
+    np.testing.assert_equal(back.model.stored_scorer.arrays, arrays)
+    [past] = back.history
+    assert past.usages is back.usages and not past.labels
+    np.testing.assert_equal(past.model.stored_scorer.arrays, first.model.stored_scorer.arrays)
+
+
+def test_the_schemas_cover_every_field():
+    unlisted = {si.Word: {"senses", "model", "usages", "labels", "learner", "history"}}
+    schemas = {
+        si.Word: [storage.WORD, storage.WORD_DETAILS],
+        si.Sense: [storage.SENSE, storage.SENSE_DETAILS],
+        si.Example: [storage.EXAMPLE],
+        Target: [storage.TARGET],
+        WordGraph: [storage.GRAPH],
+        Usages: [storage.USAGES],
+    }
+    for kind in si.Language, Shard, Vocabulary, Space, *ENCODERS.values(), *SCORERS.values():
+        schemas[kind] = [kind.schema]
+    for kind, own in schemas.items():
+        stored = {attribute for schema in own for attribute in schema.attributes.values()}
+        assert stored | unlisted.get(kind, set()) == {each.name for each in fields(kind)}
 
 
 def test_tagging_one_word_reads_only_its_outline(path, monkeypatch):
@@ -111,14 +143,13 @@ def test_half_precision_weights_are_widened_exactly():
 
 def test_the_encoder_matches_its_plain_definition(sample_index, sample_senses):
     from senseinduce.corpus.contexts import DISTANCES, contexts_of
+    from senseinduce.corpus.occurrences import find
     from senseinduce.corpus.scanner import COMMA
-    from senseinduce.corpus.targets import find
-    from senseinduce.graphs.reduction import unit
-    from senseinduce.senses.kinds import from_part
+    from senseinduce.vectors.algebra import unit
 
     word, space = sample_senses["bass"], sample_senses.space()
     contexts = contexts_of(sample_index, find(sample_index, word.target)[0])
-    encoder = from_part(word.model.encoder)
+    encoder = word.model.encoder
     floor, role_weight = encoder.mix
     rows = contexts.per_token(space.rows(contexts.words), -1)
     keyness = np.zeros(len(space.rates))

@@ -1,17 +1,17 @@
 import numpy as np
 import pytest
 
-from senseinduce.senses.bootstrapping import bootstrap, spread
-from senseinduce.senses.decision_list import DecisionList
-from senseinduce.senses.encoders.evidence import Evidence
-from senseinduce.senses.learners import LEARNERS, Training
-from senseinduce.workflows.suggest import most_useful
+from senseinduce.editing.teaching.learners import LEARNERS, Training
+from senseinduce.editing.teaching.sampling import most_useful
+from senseinduce.editing.teaching.training import bootstrap, spread
+from senseinduce.models.encoders.collocations import Features
+from senseinduce.models.scorers.classifiers import DecisionList
 
 
 def evidence(collocations, vectors=None):
     collocations = np.array(collocations)
     vectors = np.zeros((len(collocations), 0)) if vectors is None else vectors
-    return Evidence(np.array(vectors, "f4"), collocations, (collocations >= 0).astype("f4"))
+    return Features(np.array(vectors, "f4"), collocations, (collocations >= 0).astype("f4"))
 
 
 @pytest.mark.parametrize("senses", [2, 3])

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 import senseinduce as si
-from senseinduce.senses.word import Synset
+from senseinduce.senses.sense import Match
 
 HOSTILE = ["</script>", "<img src=x onerror=alert(1)>", "$x$", "=1+1", '"><b>&amp;\x07']
 QUIET = [
@@ -45,7 +45,7 @@ def hostile(sample_senses):
         clues=tuple(HOSTILE),
     )
     senses = (
-        replace(first, label="=1+1", examples=(line,), wordnet=Synset("</script>", text, 0.5)),
+        replace(first, label="=1+1", examples=(line,), wordnet=Match("</script>", text, 0.5)),
         replace(second, label=HOSTILE[1], related=tuple(HOSTILE)),
         *rest,
     )

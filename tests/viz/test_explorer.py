@@ -6,7 +6,7 @@ import pytest
 
 import senseinduce as si
 from senseinduce.viz import explorer
-from senseinduce.workflows.pictures import visualise
+from senseinduce.workflows.viz import visualise
 
 expect = pytest.importorskip("playwright.sync_api", reason="needs playwright").expect
 

@@ -10,11 +10,11 @@ import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 
 import senseinduce as si
-from senseinduce.senses.word import Synset
+from senseinduce.senses.sense import Match
 from senseinduce.viz import fonts
 from senseinduce.viz.colours import colours_of
-from senseinduce.workflows.pictures import draw, visualise
-from senseinduce.workflows.table import sense_rows
+from senseinduce.workflows.show import sense_rows
+from senseinduce.workflows.viz import draw, visualise
 
 
 def with_words(word, *words):
@@ -197,7 +197,7 @@ def test_a_word_that_lacks_the_others_view_is_drawn_as_its_graph(sample_senses, 
 
 def test_a_weak_match_is_not_shown_as_a_fact(sample_senses):
     word = sample_senses["bass"]
-    senses = (replace(word.senses[0], wordnet=Synset("a%1", "a gloss", 0.2)), *word.senses[1:])
+    senses = (replace(word.senses[0], wordnet=Match("a%1", "a gloss", 0.2)), *word.senses[1:])
     mapped = replace(word, senses=senses, unseen=())
     assert "a gloss (a%1; fit 0.20, a guess)" in mapped._repr_html_()
     assert "a candidate new sense" in mapped._repr_html_()

@@ -7,7 +7,8 @@ import pytest
 
 import senseinduce as si
 from senseinduce.methods import METHODS
-from senseinduce.senses.word import Synset, WordGraph
+from senseinduce.senses.sense import Match
+from senseinduce.senses.word import WordGraph
 from senseinduce.viz import layout
 from senseinduce.viz.colours import colours_of, palette
 from senseinduce.viz.scene import Box, Curve, Dots, Text
@@ -150,9 +151,9 @@ def test_many_values_are_grouped(sample_senses, value, first):
 
 def test_alignment_shows_matches_new_senses_and_unseen_ones(sample_senses):
     word = sample_senses["mole"]
-    match = Synset("a%1", "a gloss " * 30, 0.6)
+    match = Match("a%1", "a gloss " * 30, 0.6)
     senses = (*(replace(sense, wordnet=match) for sense in word.senses[:-1]), word.senses[-1])
-    unseen = tuple(Synset(f"b%{n}", f"unseen {n}") for n in range(9))
+    unseen = tuple(Match(f"b%{n}", f"unseen {n}") for n in range(9))
     scene = scene_of(replace(word, senses=senses, unseen=unseen), "wordnet")
     assert_no_labels_overlap(scene)
     shown = [text.text for text in texts(scene)]

@@ -2,20 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from senseinduce.runtime.errors import InputError
-from senseinduce.wordnet import WordNet
 from senseinduce.wordnet.network import Network
-
-
-@pytest.fixture(scope="session")
-def wordnet():
-    try:
-        found = WordNet()
-    except InputError as error:
-        pytest.skip(str(error))
-    if b"WordNet 3.0" not in found.file("data.noun").text[:2000]:
-        pytest.skip(f"needs WordNet 3.0, and {found.folder} is another version")
-    return found
 
 
 @pytest.fixture(scope="session")

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 import senseinduce as si
-from senseinduce.workflows.mapping import map_senses
+from senseinduce.workflows.map import map_senses
 
 BIRD, MACHINE = "crane%1:05:00::", "crane%1:06:00::"
 FLOCK = "A flock of cranes flew over the marsh to nest."

@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 
 import senseinduce as si
+from senseinduce.disambiguation import DEFAULT, METHODS, tagging
+from senseinduce.disambiguation.density import _branching
+from senseinduce.disambiguation.pagerank import DAMPING, personalised
 from senseinduce.wordnet import Relatedness
 from senseinduce.wordnet import network as network_module
 from senseinduce.wordnet.relatedness import MEASURES
-from senseinduce.wordnet.wsd import DEFAULT, METHODS, tagging
-from senseinduce.wordnet.wsd.density import _branching
-from senseinduce.wordnet.wsd.pagerank import DAMPING, personalised
 
 RIVER = "The canoe drifted down the river to the bank, a muddy slope beside the water."
 MONEY = "The bank accepts deposits and lends money."

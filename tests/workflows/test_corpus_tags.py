@@ -7,10 +7,11 @@ import pytest
 
 import senseinduce as si
 from senseinduce.corpus import index as index_module
-from senseinduce.corpus import targets
-from senseinduce.corpus.records import Target
-from senseinduce.senses.word import Synset
-from senseinduce.workflows import corpus_tags
+from senseinduce.corpus import occurrences as targets
+from senseinduce.corpus.lookup import resolve
+from senseinduce.corpus.target import Target
+from senseinduce.senses import export as corpus_tags
+from senseinduce.senses.sense import Match
 from senseinduce.workflows.tag import tag_corpus
 
 ODD = 'a "quoted"\\ id,\nwith é'
@@ -32,7 +33,7 @@ def index(sample_path, tmp_path_factory):
 def senses(index):
     found = si.induce(index, ["bass", "crane", "mole", "the bass"], senses=2)
     first, second = found["crane"].senses
-    first = replace(first, label=ODD, wordnet=Synset("crane%1:05:00::", "a bird"))
+    first = replace(first, label=ODD, wordnet=Match("crane%1:05:00::", "a bird"))
     return found.with_words([replace(found["crane"], senses=(first, second), unseen=())])
 
 
@@ -104,7 +105,7 @@ def test_an_interruption_leaves_the_earlier_table(senses, index, tmp_path, monke
 
 def test_many_targets_are_found_where_each_is_found_alone(index):
     words = [Target(word, words=(word,)) for word in index.vocabulary.words[:150]]
-    words += [targets.resolve(index, "double bass"), targets.resolve(index, "saw", ["saw", "seen"])]
+    words += [resolve(index, "double bass"), resolve(index, "saw", ["saw", "seen"])]
     finder = targets.Finder(index.vocabulary, words)
     together = {(p, first) for p, firsts, _ in finder.runs(index, 0) for first in firsts.tolist()}
     alone = [targets.find(index, word, shards=[0])[0].firsts.tolist() for word in words]

@@ -7,7 +7,7 @@ import pytest
 
 import senseinduce as si
 from senseinduce.methods import METHODS
-from senseinduce.senses.word import Synset
+from senseinduce.senses.sense import Match
 from senseinduce.viz.export import to_networkx
 from senseinduce.viz.views import scene_of, views_of
 
@@ -33,8 +33,8 @@ def tagged(senses, index):
 
 def mapped(senses):
     word = senses["bass"]
-    own = [replace(s, wordnet=Synset(f"key-{s.id}", "a gloss", 0.5)) for s in word.senses]
-    return senses.with_words([replace(word, senses=tuple(own), unseen=(Synset("rare", "gloss"),))])
+    own = [replace(s, wordnet=Match(f"key-{s.id}", "a gloss", 0.5)) for s in word.senses]
+    return senses.with_words([replace(word, senses=tuple(own), unseen=(Match("rare", "gloss"),))])
 
 
 def test_a_merge_keeps_the_first_id_and_adds_the_shares(three, sample_index):

@@ -66,7 +66,7 @@ def test_labels_teach_again(old, smaller, sample_index):
     for text in (FISH, MUSIC):
         [before], [after] = taught.tag(text), kept.tag(text)
         assert (after.sense, after.label) == (before.sense, before.label)
-    assert kept["bass"].model.scorer.kind == taught["bass"].model.scorer.kind
+    assert kept["bass"].model.stored_scorer.kind == taught["bass"].model.stored_scorer.kind
 
 
 def test_the_command_replaces_the_kept_inventory_but_loses_no_edits(

@@ -5,8 +5,7 @@ import json
 import pytest
 
 import senseinduce as si
-from senseinduce.senses.learners import LEARNERS
-from senseinduce.workflows.labels import kept_labels
+from senseinduce.editing.teaching.learners import LEARNERS
 
 FISH = "We caught a bass and a trout in the lake with a rod and bait."
 MUSIC = "She plays bass and guitar in a jazz band with a drummer."
@@ -98,7 +97,7 @@ def test_labels_add_up_and_follow_edits(senses, sample_index):
     dropped = si.edit(taught, "drop", "bass#fish")
     again = si.teach(dropped, [OWN[1]], index=sample_index)
     assert [tag.label for tag in again.tag([FISH, MUSIC, ale])] == [None, "music", "beer"]
-    assert len(kept_labels(again["bass"])) == 3
+    assert len(again["bass"].labels) == 3
     with pytest.raises(si.SettingError, match="Add --index"):
         si.teach(dropped, [OWN[1]])
 
@@ -146,7 +145,7 @@ def test_a_sheet_survives_a_spreadsheet(run, saved, tmp_path):
     book = pytest.importorskip("openpyxl").load_workbook(tmp_path / "sheet.xlsx")
     book.save(tmp_path / "again.xlsx")
     for path in (sheet, excel, tmp_path / "again.xlsx"):
-        labels = kept_labels(si.teach(saved, path)["bass"])
+        labels = si.teach(saved, path)["bass"].labels
         assert len(labels) == 4
         assert {line.text[line.start : line.end] for line in labels} == {"bass"}
         assert {line.text[: line.start].split()[-1] for line in labels} == {"second", "a"}
@@ -159,7 +158,7 @@ def test_a_sheet_that_was_opened_in_the_wrong_encoding_is_mended(run, saved, tmp
     source.write_text(text)
     assert run("suggest", saved, "bass", "--index", source, "-o", sheet).code == 0
     sheet.write_text(sheet.read_text("latin-1").translate(misread))
-    assert [line.text for line in kept_labels(si.teach(saved, sheet)["bass"])] == [text]
+    assert [line.text for line in si.teach(saved, sheet)["bass"].labels] == [text]
 
 
 def test_a_sheet_that_was_worked_on_is_not_replaced(run, saved, sample_index, tmp_path):
@@ -228,6 +227,6 @@ def test_a_seed_may_be_a_phrase_that_holds_the_word(senses, sample_index):
 
 def test_one_word_is_taught_from_labels_of_many(senses):
     labels = [(si.Usage("bass", FISH), "bass#1"), (si.Usage("carp", "A carp."), "fish")]
-    assert len(kept_labels(si.teach(senses, labels, word="bass")["bass"])) == 1
+    assert len(si.teach(senses, labels, word="bass")["bass"].labels) == 1
     with pytest.raises(si.InputError, match="add --word"):
         si.teach(senses, labels)

@@ -3,15 +3,16 @@
 from collections.abc import Callable, Iterable
 from itertools import repeat
 
+from senseinduce.analysis.shares import fields_of
 from senseinduce.runtime.errors import SettingError
-from senseinduce.runtime.progress import note
+from senseinduce.runtime.reporting import note
 from senseinduce.senses.word import Word
 from senseinduce.viz.scene import Scene
 from senseinduce.viz.text import short
 from senseinduce.viz.views.alignment import alignment
 from senseinduce.viz.views.dendrogram import dendrogram
 from senseinduce.viz.views.graph import network, sense_graph
-from senseinduce.viz.views.shares import fields_of, shares
+from senseinduce.viz.views.shares import shares
 from senseinduce.viz.views.tree import is_tree, tree
 from senseinduce.viz.views.usage_map import usage_map
 

@@ -2,7 +2,8 @@
 
 import textwrap
 
-from senseinduce.senses.word import Sense, Synset, Word
+from senseinduce.senses.sense import Match, Sense
+from senseinduce.senses.word import Word
 from senseinduce.viz.colours import MUTED, RULE, TEXT, colours_of
 from senseinduce.viz.fonts import width_of
 from senseinduce.viz.scene import Box, Scene, Text
@@ -68,7 +69,7 @@ def _add_sense(scene: Scene, sense: Sense, width: float, y: float) -> None:
     )
 
 
-def _add_synset(scene: Scene, synset: Synset, id: str | None, width: float, y: float) -> None:
+def _add_synset(scene: Scene, synset: Match, id: str | None, width: float, y: float) -> None:
     colour, gloss = scene.colours[id], _gloss(synset)
     top = y - 6 * len(gloss)
     scene.add(
@@ -83,5 +84,5 @@ def _add_synset(scene: Scene, synset: Synset, id: str | None, width: float, y: f
     )
 
 
-def _gloss(synset: Synset) -> list[str]:
+def _gloss(synset: Match) -> list[str]:
     return textwrap.wrap(clean(synset.gloss), _GLOSS_CHARACTERS, max_lines=2, placeholder=" …")

@@ -5,12 +5,12 @@ from itertools import pairwise
 import numpy as np
 
 from senseinduce.runtime.arrays import Array
-from senseinduce.runtime.progress import counted
+from senseinduce.runtime.reporting import counted
 from senseinduce.senses.word import Word
 from senseinduce.viz.colours import MUTED, RULE, TEXT, colours_of
 from senseinduce.viz.scene import Box, Curve, Scene, Text
 from senseinduce.viz.text import percent, short
-from senseinduce.viz.views.parts import captioned, footnote, hint_of, places_of, sense_name
+from senseinduce.viz.views.parts import captioned, footnote, hint_of, sense_name
 
 _ROWS = 30
 _LEAST_SHARE = 0.005  # of a cluster that gets a row
@@ -22,9 +22,9 @@ def dendrogram(word: Word) -> Scene:
     scene = Scene(f"The dendrogram of {word.name}", colours_of(word))
     merges, leaves = word.model.merges, len(word.model.merges) + 1
     clusters = word.usages.clusters[word.usages.clusters >= 0]
-    places = places_of(word, np.arange(leaves))
+    places = word.sense_of(np.arange(leaves))
     sizes = np.bincount(clusters, minlength=leaves)[:leaves] * (places >= 0)
-    shares = sizes / max(sizes.sum(), 1)
+    shares = sizes / max(int(sizes.sum()), 1)
     shown = _worth_a_row(shares, places)
     ids = {leaf: word.senses[places[leaf]].id for leaf in shown}
 

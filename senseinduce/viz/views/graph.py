@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from senseinduce.runtime.arrays import Array
-from senseinduce.senses.word import Sense, Word, WordGraph
+from senseinduce.senses.sense import Sense
+from senseinduce.senses.word import Word, WordGraph
 from senseinduce.viz import layout
 from senseinduce.viz.colours import colours_of
 from senseinduce.viz.fonts import width_of
@@ -17,7 +18,6 @@ from senseinduce.viz.views.parts import (
     footnote,
     headword,
     hint_of,
-    places_of,
     summary,
 )
 
@@ -54,7 +54,7 @@ def network(word: Word) -> Scene:
 
 def regions_of(word: Word, graph: WordGraph, is_whole: bool = False) -> list[tuple[Region, Array]]:
     """The regions, and where each stands: whole, or with what a page has room for."""
-    places = places_of(word, graph.clusters)
+    places = word.sense_of(graph.clusters)
     box, _ = headword(word, _HEADWORD)
     middle = (box.width + 16, box.height + 16) if len(word.senses) == 1 else None
     regions = []

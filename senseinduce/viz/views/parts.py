@@ -2,11 +2,9 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
-from senseinduce.runtime.arrays import Array
-from senseinduce.runtime.progress import counted
-from senseinduce.senses.word import Sense, Word
+from senseinduce.runtime.reporting import counted
+from senseinduce.senses.sense import Sense
+from senseinduce.senses.word import Word
 from senseinduce.viz.colours import MUTED, PAPER, TEXT
 from senseinduce.viz.fonts import width_of
 from senseinduce.viz.scene import Anchor, Box, Curve, Scene, Shape, Text
@@ -97,9 +95,3 @@ def legend(senses: tuple[Sense, ...], scene: Scene, x: float, y: float) -> None:
         swatch: Shape = Box(x, y + 22 * row - 6, 12, 12, scene.colours[sense.id].solid, radius=6)
         name = sense_name(scene, sense, x + 19, y + 22 * row)
         scene.add(swatch, name, sense=sense.id, hint=hint_of(sense))
-
-
-def places_of(word: Word, clusters: Array | tuple[int, ...]) -> Array:
-    """For fine clusters, the places of their senses among the word's; -1 for none."""
-    places = {c: place for place, sense in enumerate(word.senses) for c in sense.clusters}
-    return np.array([places.get(cluster, -1) for cluster in np.asarray(clusters).tolist()], int)

@@ -1,17 +1,18 @@
 """The senses' shares by a metadata field, such as year or genre."""
 
 import re
-from collections import Counter, defaultdict
 
 import numpy as np
 
+from senseinduce.analysis.shares import fields_of, senses_by_value
+from senseinduce.corpus.metadata import fold
 from senseinduce.runtime.errors import SettingError
-from senseinduce.runtime.progress import counted
+from senseinduce.runtime.reporting import counted
 from senseinduce.senses.word import Word
 from senseinduce.viz.colours import MUTED, PAPER, colours_of
 from senseinduce.viz.scene import Box, Scene, Text
 from senseinduce.viz.text import percent, short
-from senseinduce.viz.views.parts import MOST_SENSES, captioned, legend, places_of
+from senseinduce.viz.views.parts import MOST_SENSES, captioned, legend
 
 _ROWS = 20
 _ROW, _WIDTH = 26, 420
@@ -19,32 +20,22 @@ _NUMBER = re.compile(r"-?\d{1,15}(\.\d+)?")
 _DATE = re.compile(r"\d{4}-\d\d(-\d\d.*)?")
 
 
-def fields_of(word: Word) -> dict[str, int]:
-    """The metadata fields of its documents, and how many values each has."""
-    values = defaultdict(set)
-    for _, metadata in word.documents:
-        for name, value in metadata.items():
-            values[name].add(value)
-    return {name: len(own) for name, own in values.items()}
-
-
 def shares(word: Word, by: str) -> Scene:
     if not word.usages:
         raise SettingError(f"{word.name!r} keeps no usages to count by {by!r}. Leave out --by.")
     fields = fields_of(word)
-    if by not in fields and by != "document":
+    field = by if fold(by) in map(fold, [*fields, "id"]) else "id" * (by == "document")
+    if not field:
         raise SettingError(
             f"The documents of {word.name!r} have no field {by!r}. "
             f"Give --by one of: {', '.join([*fields, 'document'])}."
         )
-    values = [meta.get(by, "") if by in fields else id for id, meta in word.documents]
-    places = places_of(word, word.usages.clusters)
-    used = [values[document] for document in word.usages.documents[places >= 0].tolist()]
-    row_of = _rows(used)
+    by_value = {value: own.sum(axis=1) for value, own in senses_by_value(word, field).items()}
+    row_of = _rows({value: int(own.sum()) for value, own in by_value.items() if own.any()})
     names = list(dict.fromkeys(row_of.values()))
     counts = np.zeros((len(names), len(word.senses)), int)
-    for value, place in zip(used, places[places >= 0].tolist(), strict=True):
-        counts[names.index(row_of[value]), place] += 1
+    for value, name in row_of.items():
+        counts[names.index(name)] += by_value[value].astype(int)
 
     scene = Scene(f"The senses of {word.name} by {by}", colours_of(word))
     for row, (name, own) in enumerate(zip(names, counts.tolist(), strict=True)):
@@ -69,9 +60,9 @@ def shares(word: Word, by: str) -> Scene:
     return captioned(scene, word, f"shares of its sampled usages by {short(by)}")
 
 
-def _rows(values: list[str]) -> dict[str, str]:
+def _rows(values: dict[str, int]) -> dict[str, str]:
     """Each value's row, in order: numbers and dates rising, in ranges if many; others by count."""
-    known = [value for value, _ in Counter(sorted(values)).most_common() if value]
+    known = sorted(filter(None, values), key=lambda value: (-values[value], value))
     if known and all(map(_DATE.fullmatch, known)):
         length = next((n for n in (10, 7) if len({date[:n] for date in known}) <= _ROWS), 4)
         periods = _ranges(sorted({date[:length] for date in known}))

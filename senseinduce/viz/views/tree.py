@@ -4,7 +4,8 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from itertools import chain, zip_longest
 
-from senseinduce.senses.word import Sense, Word, WordGraph
+from senseinduce.senses.sense import Sense
+from senseinduce.senses.word import Word, WordGraph
 from senseinduce.viz.colours import colours_of
 from senseinduce.viz.scene import Box, Group, Scene
 from senseinduce.viz.views.parts import (
@@ -14,7 +15,6 @@ from senseinduce.viz.views.parts import (
     headword,
     hint_of,
     link,
-    places_of,
     sense_name,
     summary,
 )
@@ -85,7 +85,7 @@ def tree(word: Word) -> Scene:
 
 
 def _branches(word: Word, graph: WordGraph) -> list[tuple[Sense, list[_Twig]]]:
-    places = places_of(word, graph.clusters).tolist()
+    places = word.sense_of(graph.clusters).tolist()
     neighbours = defaultdict(list)
     for a, b, _ in graph.edges:
         if places[a] == places[b]:

@@ -3,11 +3,11 @@
 import numpy as np
 
 from senseinduce.runtime.arrays import Array
-from senseinduce.runtime.progress import counted
+from senseinduce.runtime.reporting import counted
 from senseinduce.senses.word import Word
 from senseinduce.viz.colours import colours_of
 from senseinduce.viz.scene import Dots, Scene
-from senseinduce.viz.views.parts import MOST_SENSES, Pill, captioned, hint_of, legend, places_of
+from senseinduce.viz.views.parts import MOST_SENSES, Pill, captioned, hint_of, legend
 
 _SIZE = np.array([560, 420])
 _MOST_DOTS = 3000
@@ -16,7 +16,7 @@ _MOST_DOTS = 3000
 def usage_map(word: Word) -> Scene:
     assert word.usages
     senses = word.senses[:MOST_SENSES]
-    places = places_of(word, word.usages.clusters[:_MOST_DOTS])
+    places = word.sense_of(word.usages.clusters[:_MOST_DOTS])
     is_shown = (places >= 0) & (places < len(senses))
     points, places = word.usages.points[:_MOST_DOTS][is_shown].astype(float), places[is_shown]
     points -= points.min(axis=0)

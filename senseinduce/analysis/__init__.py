@@ -1,0 +1,1 @@
+"""What senses say of a corpus: shares by metadata, ambiguity and stability."""

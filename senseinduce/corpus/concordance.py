@@ -1,0 +1,75 @@
+"""Concordance lines: the original text around an occurrence."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from senseinduce.runtime.arrays import Array
+lazy from senseinduce.corpus.contexts import DISTANCES, Contexts
+lazy from senseinduce.corpus.index import Index
+lazy from senseinduce.corpus.occurrences import Occurrences
+lazy from senseinduce.corpus.scanner import PARAGRAPH, SENTENCE
+
+_FEWEST, _MOST = 8, 30  # tokens on each side; between the two, the line ends with its sentence
+_INSIDE_A_WORD = re.compile(r"\w['’]")  # a line does not open with the s of "Mary's"
+_CLOSING = re.compile(r"\S{0,4}")
+
+
+def lines_of(index: Index, found: Occurrences) -> Iterator[Example]:
+    """Each occurrence's line, read when it is asked for."""
+    places = zip(found.shards.tolist(), found.firsts.tolist(), found.lasts.tolist(), strict=True)
+    return (_line(index, *place) for place in places)
+
+
+def _line(index: Index, number: int, first: int, last: int) -> Example:
+    """The line around tokens `first` to `last` of shard `number`."""
+    shard = index.shard(number)
+    low = first - _extent(shard.gaps[max(first - _MOST + 1, 0) : first + 1][::-1])
+    high = last + _extent(shard.gaps[last + 1 : last + 1 + _MOST])
+    passage = shard.read(low, high)
+    opening, start = passage.starts[np.array([low, first]) - passage.first_token] - passage.origin
+    end, closing = passage.ends[np.array([last, high]) - passage.first_token] - passage.origin
+    if low < first and _INSIDE_A_WORD.search(passage.text[max(opening - 2, 0) : opening]):
+        opening = passage.starts[low + 1 - passage.first_token] - passage.origin
+    if high + 1 == len(shard.gaps) or shard.gaps[high + 1] >= SENTENCE:
+        closing += len(_CLOSING.findall(passage.text[closing : closing + 4])[0])
+    document = int(shard.document_of(np.array(first)))
+    in_shard, in_source = shard.document_origins[document]
+    document_id, metadata = shard.record(document)
+    return Example(
+        text=passage.text[opening:closing],
+        start=int(start - opening),
+        end=int(end - opening),
+        document=document_id,
+        offset=int(passage.origin + opening - in_shard + in_source),
+        metadata=metadata,
+    )
+
+
+def in_line(contexts: Contexts) -> Array:
+    """[usage, column] whether the token is sure to be in the usage's line."""
+    return np.asarray((DISTANCES <= _FEWEST) | ((DISTANCES <= _MOST) & contexts.in_sentence()))
+
+
+def _extent(gaps: Array) -> int:
+    """How many tokens to take, given the gaps that lead away from the target."""
+    for taken, gap in enumerate(gaps.tolist()):
+        if gap >= (PARAGRAPH if taken < _FEWEST else SENTENCE):
+            return taken
+    return len(gaps)
+
+
+@dataclass(frozen=True)
+class Example:
+    """A concordance line: the word is `text[start:end]`; `text` is at `offset` in `document`."""
+
+    text: str
+    start: int
+    end: int
+    document: str
+    offset: int = 0
+    metadata: dict[str, str] = field(default_factory=dict)
+    clues: tuple[str, ...] = ()  # the words that decided it
+    cluster: int = 0

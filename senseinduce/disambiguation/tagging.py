@@ -1,0 +1,179 @@
+"""Tagging documents and usages with WordNet's senses, by any method."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from itertools import groupby
+from typing import cast
+
+import numpy as np
+
+from senseinduce.corpus.index import batches
+from senseinduce.corpus.parsing import Parser
+from senseinduce.disambiguation.base import WIDEST, Method, Weights
+from senseinduce.disambiguation.baselines import FirstSense
+from senseinduce.io.records import Document, Usage
+from senseinduce.io.tokenised import PARAGRAPH
+from senseinduce.runtime.arrays import Array
+from senseinduce.runtime.parallel import parallel_map, slices
+from senseinduce.senses.sense import Tag
+from senseinduce.senses.tagger import NO_EVIDENCE, NOT_IN_TEXT
+from senseinduce.wordnet.inline import with_inline_tags
+from senseinduce.wordnet.reader import UNLISTED, Mark, Reader
+from senseinduce.wordnet.text import Text
+
+NOT_IN_WORDNET = "WordNet lacks the word in that part of speech"
+
+_BATCH_CHARACTERS = 2_000_000
+_SECTION = 2000  # words
+_MARGIN = 2 * WIDEST  # words; conceptual density counts only the nouns among them
+_CLUES = 3
+_FAINTEST = 0.02  # a sense weaker than this, against the best, gets no score
+_ALL_WORDS_ID = re.compile(r"(.+)\.s\d+\.t\d+")  # the text, then its sentence and token
+
+
+class Disambiguator:
+    """Without `backoff`, a word that the method has no evidence for gets no sense."""
+
+    def __init__(
+        self, reader: Reader, method: Method, *, backoff: bool = True, parser: Parser | None = None
+    ) -> None:
+        self._reader, self._method, self._parser = reader, method, parser
+        lexicon = reader.lexicon
+        self._backoff = FirstSense(lexicon.network) if backoff else None
+
+        @cache
+        def describe(sense: int) -> tuple[str, str, str]:
+            synset = lexicon.network.synset(lexicon.synsets[sense])
+            return lexicon.lemma(sense), synset.pos, synset.gloss
+
+        self._describe = describe
+
+    def tag(self, texts: Iterable[Document | Usage]) -> Iterator[Tag]:
+        """One tag for each usage, and for each word of a document that WordNet has, in order."""
+        for kind, run in groupby(texts, type):
+            if kind is Usage:
+                for passages in _passages(cast(Iterator[Usage], run)):
+                    yield from self._tag_usages(passages)
+            else:
+                for batch in batches(cast(Iterator[Document], run), _BATCH_CHARACTERS):
+                    yield from self._tag_documents(batch)
+
+    def _tag_documents(self, documents: list[Document]) -> Iterator[Tag]:
+        text = self._reader.read(self._parsed(map(with_inline_tags, documents)))
+        targets = text.words[text.words.is_target]
+        places = (a.tolist() for a in (targets.documents, targets.starts, targets.ends))
+        for tag, number, start, end in zip(self._answers(text), *places, strict=True):
+            document = documents[number]
+            tag.start, tag.end = document.offset + start, document.offset + end
+            tag.id, tag.document = f"{document.id}:{tag.start}", document.id
+            yield tag
+
+    def _tag_usages(self, passages: list[list[Usage]]) -> Iterator[Tag]:
+        documents, marks = [], []
+        for number, passage in enumerate(passages):
+            sentences, origin = [], 0
+            for sentence, usages in groupby(passage, lambda usage: usage.text):
+                marks += [Mark(usage, number, origin) for usage in usages]
+                sentences.append(sentence)
+                origin += len(sentence) + len(PARAGRAPH)
+            documents.append(Document(PARAGRAPH.join(sentences), ""))
+        text, words = self._reader.read_marked(self._parsed(documents), marks)
+        targets = np.flatnonzero(text.words.is_target).tolist()
+        answers = dict(zip(targets, self._answers(text), strict=True))
+        for (usage, _, origin), word in zip(marks, words.tolist(), strict=True):
+            reason = NOT_IN_WORDNET if word == UNLISTED else NOT_IN_TEXT
+            tag = answers.get(word) or Tag("", "", 0, 0, reason=reason)
+            tag.id, tag.lemma, tag.pos, tag.row = (
+                usage.id,
+                usage.lemma,
+                usage.pos or None,
+                usage.row,
+            )
+            tag.start, tag.end = usage.start, usage.end
+            if usage.start is None and word >= 0:
+                tag.start = int(text.words.starts[word]) - origin
+                tag.end = int(text.words.ends[word]) - origin
+            yield tag
+
+    def _parsed(self, documents: Iterable[Document]) -> Sequence[Document]:
+        return list(self._parser.parse(documents) if self._parser else documents)
+
+    def _answers(self, text: Text) -> Iterator[Tag]:
+        """A tag for each target, still without its place."""
+
+        def weigh(rows: slice) -> tuple[Text, Weights]:
+            section = text.section(rows, _MARGIN)
+            return section, self._method.weigh(section)
+
+        for section, weights in parallel_map(weigh, slices(len(text.words), _SECTION)):
+            yield from self._decide(section, weights)
+
+    def _decide(self, text: Text, weighed: Weights) -> Iterator[Tag]:
+        firsts, owners = text.bounds[:-1], text.owners
+        weights = np.where(np.diff(text.bounds)[owners] == 1, 1, weighed.weights)
+        if self._backoff:
+            is_silent = np.maximum.reduceat(weights, firsts) == 0
+            weights = np.where(is_silent[owners], self._backoff.weigh(text).weights, weights)
+        best = np.maximum.reduceat(weights, firsts)[owners]
+        # Of senses that tie, the commonest wins.
+        places = np.where(weights >= best * (1 - 1e-12), np.arange(len(weights)), len(weights))
+        winners = np.minimum.reduceat(places, firsts)
+        clues = _clues(text, weighed, winners)
+
+        keys, shares = text.lexicon.keys, text.shares(weights).round(4)
+        shown = np.flatnonzero((weights > _FAINTEST * best) & text.words.is_target[owners])
+        scores: dict[int, dict[str, float]] = {}
+        for word, sense, share in zip(
+            *(column[shown].tolist() for column in (owners, text.senses, shares)), strict=True
+        ):
+            scores.setdefault(word, {})[keys[sense]] = share
+        targets = np.flatnonzero(text.words.is_target)
+        for word, sense in zip(
+            targets.tolist(), text.senses[winners[targets]].tolist(), strict=True
+        ):
+            lemma, pos, gloss = self._describe(sense)
+            if own := scores.get(word):
+                key = keys[sense]
+                yield Tag("", lemma, 0, 0, key, own[key], own, clues.get(word, []), gloss, pos)
+            else:
+                yield Tag("", lemma, 0, 0, pos=pos, reason=NO_EVIDENCE)
+
+
+def _clues(text: Text, weighed: Weights, winners: Array) -> dict[int, list[str]]:
+    """For each target, the words that favoured its winning sense most over its others."""
+    _, ballot, votes = weighed
+    if ballot is None or votes is None:
+        return {}
+    targets = ballot.targets
+    means = np.bincount(ballot.pairs, votes) / np.diff(text.bounds)[targets]
+    leads = votes[ballot.candidates == winners[targets][ballot.pairs]] - means
+    order = np.flatnonzero(leads > 1e-6 * np.abs(means))
+    order = order[np.lexsort((-leads[order], targets[order]))]
+    order = order[np.arange(len(order)) - np.searchsorted(targets[order], targets[order]) < _CLUES]
+    names = text.lexicon.names
+    clues: dict[int, list[str]] = {}
+    for target, term in zip(
+        targets[order].tolist(), text.terms[ballot.others[order]].tolist(), strict=True
+    ):
+        if names[term] not in clues.setdefault(target, []):
+            clues[target].append(names[term])
+    return clues
+
+
+def _passages(usages: Iterable[Usage]) -> Iterator[list[list[Usage]]]:
+    """Batches of usages, grouped where they share their text or their all-words document."""
+
+    def passage_of(usage: Usage) -> str:
+        return found[1] if (found := _ALL_WORDS_ID.fullmatch(str(usage.id))) else usage.text
+
+    batch: list[list[Usage]] = []
+    size = 0
+    for _, passage in groupby(usages, passage_of):
+        batch.append(list(passage))
+        size += sum(len(usage.text) for usage in batch[-1])
+        if size >= _BATCH_CHARACTERS:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch

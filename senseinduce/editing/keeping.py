@@ -1,0 +1,160 @@
+"""Carrying ids, names, edits and labels over to senses that were induced again."""
+
+from collections import defaultdict
+from dataclasses import replace
+
+import numpy as np
+
+from senseinduce.corpus.concordance import Example
+from senseinduce.corpus.contexts import contexts_of
+from senseinduce.corpus.index import Index
+from senseinduce.corpus.occurrences import Occurrences
+from senseinduce.editing.history import origin, recorded
+from senseinduce.editing.regrouping import grouped, inheriting, unmapped, with_senses
+from senseinduce.editing.teaching.labels import Label
+from senseinduce.editing.teaching.teacher import Plan, Teacher
+from senseinduce.runtime.arrays import Array
+from senseinduce.runtime.errors import SettingError
+from senseinduce.runtime.parallel import parallel_map, serial_blas
+from senseinduce.runtime.reporting import note
+from senseinduce.senses.inventory import Inventory
+from senseinduce.senses.naming import listing
+from senseinduce.senses.texts import Texts, contexts_of_lines
+from senseinduce.senses.word import Word
+
+_FEWEST_EXAMPLES = 0.2  # of an old sense's, for a new sense to continue it; or else
+_ENOUGH_EXAMPLES = 3
+
+
+def carry_over(old: Inventory, new: Inventory, index: Index) -> Inventory:
+    """`new`, whose senses came from `index`, with the ids and the edits of `old`.
+
+    A new sense continues an old one if each tagger finds the other's usages in it. So a sense
+    that only the new text has gets a new id, though the old tagger must call it something.
+    """
+    old.language.check_matches(new.language, "The corpus", "the senses to keep")
+    edited = {name for entry in old.provenance.get("edits", []) for name in entry["words"]}
+    edited.update(old.provenance.get("kept_edits", []))
+    if lost := sorted(name for name in edited if name not in new or not new[name].senses):
+        raise SettingError(
+            f"Your edits of {', '.join(lost)} would be lost, as no new senses are there to carry "
+            "them. Induce every edited word again, from a corpus that holds it."
+        )
+    texts = Texts(index)
+    if any(old[name].labels for name in edited):
+        new = texts.lending_space(new)
+
+    def carried(name: str) -> Word:
+        word = _matched(old, new, index, name)
+        word = _taught_again(old[name], word, new, texts)
+        if gone := [sense for sense in old[name].senses if sense.id in word.retired]:
+            note(f"Not found again, and retired: {listing(gone)}.")
+        return word
+
+    names = [name for name in new if name in old.targets and new[name].senses]
+    with serial_blas():
+        words = list(parallel_map(carried, names))
+    provenance = {"edited": True, "kept_edits": sorted(edited)} if edited else {}
+    return new.with_words(words, provenance).inheriting(old)
+
+
+def _matched(old: Inventory, new: Inventory, index: Index, name: str) -> Word:
+    before, after = old[name], new[name]
+    if not before.senses:
+        return after
+    homes = _homes(before, after, _overlaps(before, old, after, index), _shown(before, after, new))
+    groups = defaultdict(list)
+    for cluster, home in homes.items():
+        groups[home].append(cluster)
+    senses, dropped = [], []
+    for home, clusters in groups.items():
+        if home >= len(before.senses):
+            dropped.append(tuple(sorted(clusters)))
+            continue
+        sense = grouped(after, clusters)
+        senses.append(unmapped(inheriting(before.senses[home], sense)) if home >= 0 else sense)
+    if not senses:
+        raise SettingError(f"All the new senses of {name!r} are ones that you dropped.")
+    ids = {sense.id for sense in senses}
+    gone = [sense for sense in before.senses if sense.id not in ids]
+    word = replace(after, senses=before.senses, retired=before.retired, dropped=tuple(dropped))
+    word = with_senses(word, senses, {sense.id: "it was not found again" for sense in gone})
+    if {sense.clusters for sense in senses} == {sense.clusters for sense in after.senses}:
+        return replace(word, graph=after.graph)
+    # Later edits regroup what the method found, so it stays, as a state that undo never reaches.
+    return recorded(after, word)
+
+
+def _overlaps(before: Word, old: Inventory, after: Word, index: Index) -> Array:
+    """[new cluster, old sense or dropped sense] how many of the new sample are in both."""
+    assert after.usages
+    usages = after.usages
+    sample = Occurrences(
+        *(a.astype(np.int64) for a in (usages.shards, usages.firsts, usages.lasts))
+    )
+    tags = before.predict(contexts_of(index, sample), old.space, with_dropped=True).senses
+    counts = np.zeros((after.cluster_count + 1, len(before.groups(with_dropped=True)) + 1))
+    np.add.at(counts, (usages.clusters, tags), 1)
+    return counts[:-1, :-1]
+
+
+def _shown(before: Word, after: Word, new: Inventory) -> Array:
+    """[new sense, old sense or dropped sense] whether the old one's examples show up in the new."""
+    shown = np.zeros((len(after.senses), len(before.groups(with_dropped=True))), bool)
+    examples = [sense.examples for sense in before.senses] + _dropped_examples(before)
+    for place, lines in enumerate(examples):
+        if not lines:  # then the old tagger alone decides
+            shown[:, place] = True
+            continue
+        tags = after.predict(
+            contexts_of_lines(lines, after, new), new.space, with_dropped=True
+        ).senses
+        counts = np.bincount(tags + 1, minlength=len(after.senses) + 1)[1:]
+        shown[:, place] = counts >= min(_FEWEST_EXAMPLES * len(lines), _ENOUGH_EXAMPLES)
+    return shown
+
+
+def _dropped_examples(word: Word) -> list[tuple[Example, ...]]:
+    source = origin(word)
+    return [grouped(source, clusters).examples for clusters in word.dropped]
+
+
+def _homes(before: Word, after: Word, overlaps: Array, shown: Array) -> dict[int, int]:
+    """Each new cluster's old sense; or, where it has none, a negative number for its new sense."""
+    is_edited = np.array([bool(s.edits) for s in before.senses] + [True] * len(before.dropped))
+    homes, claims = {}, []
+    for place, sense in enumerate(after.senses):
+        counts = overlaps[list(sense.clusters)] * shown[place]
+        # A user's sense takes its own clusters wherever they now are. Others follow the method.
+        left = []
+        for cluster, own in zip(sense.clusters, counts, strict=True):
+            best = int((own if own.any() else counts.sum(axis=0)).argmax())
+            if counts.any() and is_edited[best]:
+                homes[cluster] = best
+            else:
+                homes[cluster] = -1 - place
+                left.append(cluster)
+        totals = overlaps[left].sum(axis=0) * shown[place] * ~is_edited
+        claims += [(-totals[old], int(old), left) for old in np.flatnonzero(totals)]
+    for _, old, clusters in sorted(claims):
+        if homes[clusters[0]] < 0 and old not in homes.values():
+            homes |= dict.fromkeys(clusters, old)
+    return homes
+
+
+def _taught_again(before: Word, word: Word, new: Inventory, texts: Texts) -> Word:
+    """A taught tagger belongs to the old word space, so the labels train another."""
+    owners = before.sense_of([line.cluster for line in before.labels]).tolist()
+    ids = {sense.id for sense in word.senses}
+    pairs = [
+        (line, before.senses[n]) for line, n in zip(before.labels, owners, strict=True) if n >= 0
+    ]
+    if not pairs:
+        return word
+    # A labelled sense is a sense, even if the method did not find it again.
+    absent = {sense.id: unmapped(sense) for _, sense in pairs if sense.id not in ids}
+    plan = Plan(word, allows_new=False, replaces=False, drafts=list(absent.values()))
+    plan.add([Label("", line, sense.id) for line, sense in pairs], {})
+    teacher = Teacher(word, new, texts, new.provenance.get("seed", 0))
+    taught = plan.taught(teacher, before.learner, bootstraps=False)
+    return replace(taught, retired={i: f for i, f in taught.retired.items() if i not in absent})

@@ -1,0 +1,117 @@
+"""Splitting a sense: along a user's merges, down the method's tree, or afresh from text."""
+
+from dataclasses import replace
+
+import numpy as np
+lazy from sklearn.cluster import KMeans
+
+from senseinduce.corpus.inputs import Inputs
+from senseinduce.editing.history import origin
+from senseinduce.editing.regrouping import cluster_sizes, grouped, inheriting, with_senses
+from senseinduce.editing.teaching.teacher import Teacher, redescribed
+from senseinduce.editing.teaching.training import Supervision, vector_encoder
+from senseinduce.graphs.trees import cut
+from senseinduce.methods.shared.describe import Induced
+from senseinduce.runtime.errors import SettingError
+from senseinduce.runtime.parallel import serial_blas
+from senseinduce.senses.inventory import Inventory
+from senseinduce.senses.naming import marked
+from senseinduce.senses.sense import Sense
+from senseinduce.senses.texts import Texts
+from senseinduce.senses.word import Word
+
+
+def split(
+    inventory: Inventory, word: Word, sense: Sense, parts: int | None, index: Inputs | None
+) -> tuple[Inventory, Word]:
+    """The word with the sense in parts, and the inventory with any space that this took."""
+    source = origin(word)
+    groups = _groups(source, sense, parts)
+    if index is None:
+        if not groups:
+            raise SettingError(
+                f"{sense.id} has too few fine clusters to make {parts or 2} senses of. "
+                "Add --index INDEX, and it is split by its usages."
+            )
+        return inventory, _divided(word, source, sense, groups)
+    texts = Texts.open(index, inventory)
+    inventory = texts.lending_space(inventory)
+    teacher = Teacher(word, inventory, texts, inventory.provenance.get("seed", 0))
+    with serial_blas():
+        if not groups:
+            return inventory, _clustered(teacher, sense, parts or 2)
+        return inventory, _from_text(teacher, _divided(word, source, sense, groups))
+
+
+def _groups(source: Word, sense: Sense, parts: int | None) -> list[list[int]]:
+    """The clusters of each part, first the one that keeps the id; none if there are too few."""
+    assert source.model
+    sizes, merges = cluster_sizes(source), source.model.merges
+    owners = [source.senses[number].id for number in source.sense_of(sense.clusters)]
+    used = sorted((c for c in sense.clusters if sizes[c]), key=lambda cluster: -sizes[cluster])
+    merged = len(set(owners))
+    if merged > 1 and parts in (None, merged):
+        keys: dict[int, object] = dict(zip(sense.clusters, owners, strict=True))
+    elif len(used) < (parts := parts or 2):
+        return []
+    elif len(merges):
+        # Only the branches that hold the sense's usages count. Others go with its largest.
+        level = cut(merges, parts, regroup=lambda g: np.where(np.isin(g, g[used]), g, g[used[0]]))
+        keys = {cluster: level[cluster] for cluster in sense.clusters}
+    else:  # with no tree to follow, the largest clusters stand alone
+        keys = {c: c if c in used[: parts - 1] else -1 for c in sense.clusters}
+    groups = {key: [c for c in keys if keys[c] == key] for key in keys.values()}
+    order = sorted(
+        groups, key=lambda key: (key != sense.id, -sum(map(sizes.__getitem__, groups[key])))
+    )
+    return [groups[key] for key in order]
+
+
+def _divided(word: Word, source: Word, sense: Sense, groups: list[list[int]]) -> Word:
+    heirs = _heirs(sense, len(groups))
+    parts = [inheriting(heir, grouped(source, g)) for heir, g in zip(heirs, groups, strict=True)]
+    return with_senses(word, [*parts, *(other for other in word.senses if other != sense)])
+
+
+def _heirs(sense: Sense, parts: int) -> list[Sense]:
+    """The first keeps the id and the name. All keep the mapping."""
+    other = replace(sense, id="", edits=("split",))
+    return [marked(sense, "split"), *[other] * (parts - 1)]
+
+
+def _from_text(teacher: Teacher, word: Word) -> Word:
+    """The same senses, with clues and examples from the index."""
+    assert word.model
+    model = word.model.without_drops()
+    groups = word.sense_of(range(word.cluster_count), with_dropped=True)
+    induced = Induced(model.encoder, model.scorer, groups, model.merges, structure=word.structure)
+    described = redescribed(word, induced, teacher.pool(), teacher.inventory.space)
+    found = {sense.clusters: sense for sense in described.senses}
+    senses = [inheriting(sense, found.get(sense.clusters, sense)) for sense in word.senses]
+    return with_senses(replace(described, senses=word.senses), senses)
+
+
+def _clustered(teacher: Teacher, sense: Sense, parts: int) -> Word:
+    """Part the sense's usages by k-means, and train a tagger that tells the parts apart."""
+    word, pool, space = teacher.word, teacher.pool(), teacher.inventory.space
+    place, tags = word.senses.index(sense), teacher.tags(pool)
+    encoder = vector_encoder(word, pool, teacher.inventory)
+    assert encoder
+    rows = np.flatnonzero(tags == place)
+    vectors = encoder.encode(pool, space).features[rows]
+    if len(np.unique(vectors, axis=0)) < 2 * parts:
+        raise SettingError(f"The index has too few usages of {sense.id} to make {parts} senses of.")
+    found = KMeans(parts, n_init=3, random_state=teacher.seed).fit_predict(vectors)
+    tags[tags > place] += parts - 1
+    tags[rows] += np.argsort(np.argsort(-np.bincount(found), kind="stable"))[found]
+
+    # The labels of the split sense no longer say which part is meant.
+    kept = [(line, own) for line, own in teacher.earlier_labels() if own != place]
+    lines = [line for line, _ in kept]
+    labels = np.array([own + (parts - 1) * (own > place) for _, own in kept], int)
+    drafts = [*word.senses[:place], *_heirs(sense, parts), *word.senses[place + 1 :]]
+    is_settled, seeds = np.ones(len(pool), bool), np.full(len(pool), -1)
+    supervision = Supervision(
+        teacher.contexts(lines, pool), labels, pool, tags, is_settled, seeds, False
+    )
+    return teacher.taught(drafts, supervision, lines, word.learner)

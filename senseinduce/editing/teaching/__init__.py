@@ -1,0 +1,1 @@
+"""Retraining a word's tagger from labelled usages or seed words."""

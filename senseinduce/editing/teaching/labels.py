@@ -1,0 +1,147 @@
+"""A user's labelled usages: in a file, and as a word keeps them."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from senseinduce.corpus.concordance import Example
+from senseinduce.io import read_rows, read_usages, write_table
+from senseinduce.io.gold import GOLD_COLUMNS, from_rows, read_labelled
+from senseinduce.io.labelling import heaviest, item_name
+from senseinduce.io.records import Usage
+from senseinduce.io.tables import is_blank, roles
+from senseinduce.runtime.errors import InputError
+from senseinduce.runtime.files import PathLike
+from senseinduce.runtime.reporting import printable
+from senseinduce.senses.inventory import Inventory
+from senseinduce.senses.texts import place_usages
+from senseinduce.senses.word import Word
+
+Labels = PathLike | Iterable[tuple[Usage, str]]
+
+_MARKED = re.compile(r"\[\[(?!\[)(.+?)\]\]")
+_SHOWN_PROBLEMS = 10
+_MISREAD_MARK = "ï»¿rank"  # a sheet's first column, where its byte-order mark went unheeded
+
+
+@dataclass(frozen=True)
+class Label:
+    place: str  # where the user gave it: "labels.csv, line 3"
+    line: Example
+    sense: str  # as the user wrote it
+
+
+def marked_text(line: Example) -> str:
+    """One cell that says where its word is. Offsets would not outlast a spreadsheet's changes."""
+    before, word, after = (
+        re.sub(r"\[(?=\[)", "[ ", printable(part))
+        for part in (
+            line.text[: line.start],
+            line.text[line.start : line.end],
+            line.text[line.end :],
+        )
+    )
+    return f"{before}[[{word}]]{after}".strip()
+
+
+def write_sheet(rows: list[dict[str, Any]], path: Path | None) -> None:
+    """Excel reads a CSV file as UTF-8 only if it opens with a byte-order mark."""
+    if path and path.suffix.lower() == ".csv":
+        rows = [{f"\ufeff{n}" if n == "rank" else n: v for n, v in row.items()} for row in rows]
+    write_table(rows, path)
+
+
+def read_labels(
+    labels: Labels, inventory: Inventory, only: Word | None = None
+) -> dict[str, list[Label]]:
+    """Each word's labels, or those of `only`. A usage that cannot be found is an error."""
+    if isinstance(labels, str | os.PathLike):
+        rows = [(place, usage, sense) for place, usage, sense in _read(Path(labels)) if sense]
+    else:
+        rows = [(f"Label {n}", usage, sense) for n, (usage, sense) in enumerate(labels, 1)]
+    if not rows:
+        where = labels if isinstance(labels, str | os.PathLike) else "What was given"
+        raise InputError(f"{where} holds no labelled usage. Fill in the column 'sense'.")
+    usages = [_unmarked(usage) for _, usage, _ in rows]
+    index, words, located = place_usages(usages, inventory)
+    is_found = located.firsts >= 0
+    spans = zip(
+        *index.shard(0).spans(located.firsts[is_found], located.lasts[is_found]), strict=True
+    )
+
+    found: dict[str, list[Label]] = {}
+    problems = []
+    for (place, _, sense), usage, word, is_there in zip(rows, usages, words, is_found, strict=True):
+        _, start, end = map(int, next(spans)) if is_there else (0, 0, 0)
+        if only and not (word and word.name == only.name):
+            continue
+        if not word:
+            problems.append(f"{place}: {usage.lemma!r} is not in this inventory.")
+        elif not is_there:
+            problems.append(f"{place}: {usage.lemma!r} is not in the text. Mark it as [[word]].")
+        else:
+            line = Example(usage.text, start, end, str(usage.row.get("document") or usage.id))
+            found.setdefault(word.name, []).append(Label(place, line, sense))
+    refuse(problems, "To teach one word alone, add --word." * (None in words and not only))
+    return found
+
+
+def refuse(problems: list[str], advice: str = "") -> None:
+    """Name all the faulty rows at once, so that one pass can mend them."""
+    if problems:
+        lines = problems[:_SHOWN_PROBLEMS]
+        if rest := problems[_SHOWN_PROBLEMS:]:
+            lines.append(f"... and {len(rest):,} more.")
+        raise InputError("\n".join([*lines, f"Nothing was changed. {advice}".strip()]))
+
+
+def identity(line: Example) -> tuple[str, str]:
+    """What two rows share if they are one usage."""
+    return " ".join(line.text[: line.start].split()), " ".join(line.text[line.start :].split())
+
+
+def _read(path: Path) -> Iterator[tuple[str, Usage, str | None]]:
+    if path.suffix.lower() == ".xml":
+        usages, gold = read_labelled(path)
+        for usage in usages:
+            answer = gold.get(item_name(usage.lemma, usage.pos), {}).get(str(usage.id), {})
+            yield f"{path}, id {usage.id}", usage, heaviest(answer)
+        return
+    rows = [(place, row) for place, row in read_rows(path) if not all(map(is_blank, row.values()))]
+    # A spreadsheet may have made dates of the user's ids, so rows go by their numbers.
+    numbered = ((place, row | {"id": number}) for number, (place, row) in enumerate(rows))
+    by_word = from_rows(numbered, GOLD_COLUMNS)
+    senses = {int(n): heaviest(answer) for own in by_word.values() for n, answer in own.items()}
+    usages, problems = list(read_usages(path))[::-1], []
+    for number, (place, row) in enumerate(rows):
+        sense = senses[number]
+        if not is_blank(row.get(roles(tuple(row)).get("text", ""))):
+            usage = usages.pop()
+            if _MISREAD_MARK in row:
+                usage = replace(usage, lemma=_mended(usage.lemma), text=_mended(usage.text))
+                sense = sense and _mended(sense)
+            yield place, usage, sense
+        elif sense:
+            problems.append(f"{place}: there is a label, but no text for it.")
+    refuse(problems)
+
+
+def _mended(cell: str) -> str:
+    """The text that a spreadsheet misread as Windows-1252 or Latin-1; or what was typed there."""
+    plain = cell.translate({0xF100 + byte: byte for byte in range(256)})  # LibreOffice's stand-ins
+    try:
+        return b"".join(c.encode("cp1252" if c > "\xff" else "latin-1") for c in plain).decode()
+    except UnicodeError:
+        return cell
+
+
+def _unmarked(usage: Usage) -> Usage:
+    """The usage with offsets in place of its brackets, if it has one pair."""
+    if usage.start is not None or len(marks := list(_MARKED.finditer(usage.text))) != 1:
+        return usage
+    [mark] = marks
+    text = usage.text[: mark.start()] + mark[1] + usage.text[mark.end() :]
+    return replace(usage, text=text, start=mark.start(), end=mark.start() + len(mark[1]))

@@ -1,0 +1,180 @@
+"""From the paths that a user gives to files, each with its format and its compression."""
+
+import bz2
+import gzip
+import lzma
+import os
+import zlib
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterator, Sequence
+from compression import zstd  # `zstandard` takes a truncated file for a whole one
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from pathlib import Path, PurePath
+from typing import IO, Any, NamedTuple
+
+from senseinduce.runtime.errors import InputError, SettingError
+from senseinduce.runtime.files import PathLike
+from senseinduce.runtime.reporting import note
+from senseinduce.runtime.store import is_store
+
+COMPRESSORS: dict[str, Callable[..., Any]] = {
+    ".gz": lambda file, mode: gzip.GzipFile("", mode, 6, file, mtime=0),  # same rows, same bytes
+    ".bz2": bz2.open,
+    ".xz": lzma.open,
+    ".zst": zstd.open,
+}
+DAMAGE = (EOFError, OSError, zlib.error, lzma.LZMAError, zstd.ZstdError)
+# Each format, with its extensions. What a .xml or .txt file holds is settled once it is open.
+FORMATS = {
+    "text": (".txt", ".text", ".md"),
+    "jsonl": (".jsonl", ".ndjson", ".json"),
+    "csv": (".csv",),
+    "tsv": (".tsv", ".tab"),
+    "raw-tsv": (),
+    "xlsx": (".xlsx", ".xlsm", ".xls", ".ods"),
+    "parquet": (".parquet", ".pq"),
+    "conllu": (".conllu", ".conll"),
+    "vertical": (".vrt", ".vert"),
+    "xml": (".xml", ".tei"),
+}
+_BY_EXTENSION = {extension: name for name, known in FORMATS.items() for extension in known}
+UNKNOWN = "unknown"  # no name tells: JSON if it starts so, and otherwise as "text"
+
+
+def extensions(path: PurePath) -> tuple[str, str]:
+    """The format's extension and the compressor's, in lower case; either may be empty."""
+    last = path.suffix.lower()
+    return (PurePath(path.stem).suffix.lower(), last) if last in COMPRESSORS else (last, "")
+
+
+def through(compression: str, file: IO[bytes], mode: str) -> AbstractContextManager[IO[bytes]]:
+    """`file` as seen through a compressor, or as it is."""
+    wrapped: AbstractContextManager[IO[bytes]] = (
+        COMPRESSORS[compression](file, mode) if compression else nullcontext(file)
+    )
+    return wrapped
+
+
+class File(NamedTuple):
+    path: Path | None  # None for standard input
+    name: str  # what its documents are called
+    format: str
+    size: int | None  # bytes on disk; None for a pipe
+    in_folder: bool = False  # found there, and not named by the user
+
+    def __str__(self) -> str:
+        return "standard input" if self.path is None else str(self.path)
+
+
+@contextmanager
+def accessing(path: object) -> Iterator[None]:
+    """Turn a failure to read `path` into a message."""
+    try:
+        yield
+    except OSError as error:
+        raise InputError(
+            f"Cannot read {path}: {error.strerror or error}. Check the path and its permissions."
+        ) from error
+
+
+def find_files(
+    sources: Sequence[PathLike | File], format: str | None, wanted: Collection[str] = FORMATS
+) -> list[File]:
+    """The files named, and those of a `wanted` format in the folders named."""
+    format = _known_format(format) if format else None
+    files: list[File] = []
+    passed: dict[str, list[Path]] = defaultdict(list)
+    for source in sources:
+        if isinstance(source, File):
+            files.append(source)
+            continue
+        path = Path(source)
+        with accessing(path):
+            if os.fspath(source) == "-":
+                files.append(File(None, "stdin", format or UNKNOWN, None))
+            elif not path.is_dir():
+                files.append(_file(path, path.name, format or _format_of(path) or UNKNOWN))
+            elif is_store(path):
+                raise InputError(
+                    f"{path} is an index or an inventory, not text. Give the original files."
+                )
+            else:
+                for member in _walk(path, passed, set()):
+                    kind = format or _format_of(member)
+                    if kind and (format or ("text" if kind == UNKNOWN else kind) in wanted):
+                        name = "/".join(member.parts[len(path.parts) :])
+                        files.append(_file(member, name, kind)._replace(in_folder=True))
+                    else:
+                        passed["of a kind not read here (--format reads them)"].append(member)
+    if len(sources) > 1:
+        files = _each_once(files, passed)
+    if passed:
+        groups = (f"{len(paths)} {why}: {_some(paths)}" for why, paths in passed.items())
+        note(f"Passed over {'; '.join(groups)}.")
+    return _with_distinct_names(files)
+
+
+def _known_format(name: str) -> str:
+    name = name.lower().lstrip(".")
+    if format := name if name in FORMATS else _BY_EXTENSION.get(f".{name}"):
+        return format
+    raise SettingError(f"There is no format {name!r}. Give --format one of {', '.join(FORMATS)}.")
+
+
+def _format_of(path: Path) -> str | None:
+    extension = extensions(path)[0]
+    return _BY_EXTENSION.get(extension) if extension else UNKNOWN
+
+
+def _file(path: Path, name: str, format: str) -> File:
+    with accessing(path):
+        size = path.stat().st_size
+    return File(path, _printable(name), format, size if size or path.is_file() else None)
+
+
+def _printable(name: str) -> str:
+    return os.fsencode(name).decode(errors="backslashreplace")
+
+
+def _each_once(files: list[File], passed: dict[str, list[Path]]) -> list[File]:
+    firsts: dict[object, File] = {}
+    for file in files:
+        first = firsts.setdefault(file.path and file.path.absolute(), file)
+        if file.path and first is not file:
+            passed["given twice"].append(file.path)
+    return list(firsts.values())
+
+
+def _walk(folder: Path, passed: dict[str, list[Path]], seen: set[Path]) -> Iterator[Path]:
+    seen.add(folder.resolve())
+    with accessing(folder):
+        entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
+    for entry in entries:
+        path = Path(entry.path)
+        if entry.name.startswith((".", "~$")):  # ~$ is the lock of an open Office file
+            passed["hidden"].append(path)
+        elif entry.is_file():
+            yield path
+        elif not entry.is_dir():
+            passed["neither file nor folder"].append(path)
+        elif is_store(path):
+            passed["written by senseinduce"].append(path)
+        elif path.resolve() in seen:
+            passed["already read through a link"].append(path)
+        else:
+            yield from _walk(path, passed, seen)
+
+
+def _with_distinct_names(files: list[File]) -> list[File]:
+    """Call a/notes.txt and b/notes.txt by their paths, so that their ids differ."""
+    count = Counter(file.name for file in files)
+    return [
+        file._replace(name=_printable(file.path.as_posix()))
+        if file.path and count[file.name] > 1
+        else file
+        for file in files
+    ]
+
+
+def _some(paths: list[Path]) -> str:
+    return ", ".join(map(str, paths[:5])) + (", ..." if len(paths) > 5 else "")

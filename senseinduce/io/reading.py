@@ -1,0 +1,125 @@
+"""The public readers: each sends a file to the parser of its format."""
+
+from collections.abc import Generator, Iterator, Sequence
+from itertools import chain, count
+from typing import Any
+
+from senseinduce.io.binary import parquet_rows, workbook_rows
+from senseinduce.io.conllu import conllu_documents
+from senseinduce.io.delimited import delimited_rows
+from senseinduce.io.files import UNKNOWN, File
+from senseinduce.io.jsonl import is_json, json_rows
+from senseinduce.io.markup import with_root, xml_events
+from senseinduce.io.plain import plain_documents
+from senseinduce.io.records import Document, Usage
+from senseinduce.io.rows import table_documents, table_usages
+from senseinduce.io.senseval import xml_usages
+from senseinduce.io.source import Source, open_sources
+from senseinduce.io.tables import Row, roles
+from senseinduce.io.tei import TEI_ROOTS, tei_documents
+from senseinduce.io.vertical import vertical_documents
+from senseinduce.runtime.files import PathLike
+
+_TABLES = ("jsonl", "csv", "tsv", "raw-tsv", "xlsx", "parquet")
+
+
+def read_documents(
+    sources: Sequence[PathLike | File],
+    *,
+    text_field: str = "text",
+    encoding: str | None = None,
+    format: str | None = None,
+) -> Iterator[Document]:
+    """Stream the documents in files, folders, or "-" for standard input."""
+    for source in open_sources(sources, encoding, format):
+        if _is_table(source):
+            yield from table_documents(source, _rows(source, text_field), text_field)
+            continue
+        previous = None
+        for item in _not_table(source, count(1)):
+            if isinstance(item, Document):
+                yield item
+            elif item.text != previous:  # in all-words XML, a sentence has many usages
+                yield Document(item.text, str(item.id), {"file": source.file.name})
+            previous = item.text
+
+
+def read_usages(
+    source: PathLike,
+    *,
+    text_field: str = "text",
+    encoding: str | None = None,
+    format: str | None = None,
+) -> Iterator[Usage]:
+    """Stream the usages in a table, Senseval, SemEval or all-words XML, or a folder of those."""
+    numbers = count(1)
+    for opened in open_sources([source], encoding, format, wanted=(*_TABLES, "xml")):
+        if opened.file.format == "xml":
+            yield from xml_usages(opened, xml_events(opened), numbers)
+        else:
+            yield from table_usages(opened, _rows(opened, text_field), text_field, numbers)
+
+
+def read_inputs(
+    sources: Sequence[PathLike],
+    *,
+    text_field: str = "text",
+    encoding: str | None = None,
+    format: str | None = None,
+) -> Iterator[Document | Usage]:
+    """Stream usages from the files that name a target word, and documents from the others."""
+    numbers = count(1)
+    for source in open_sources(sources, encoding, format):
+        if not _is_table(source):
+            yield from _not_table(source, numbers)
+        elif first := next(rows := _rows(source, text_field), None):
+            if "lemma" in roles(tuple(first[1]), text_field):
+                yield from table_usages(source, chain([first], rows), text_field, numbers)
+            else:
+                yield from table_documents(source, chain([first], rows), text_field)
+
+
+def read_rows(
+    source: PathLike, *, encoding: str | None = None, format: str | None = None
+) -> Generator[tuple[str, dict[str, Any]]]:
+    """Stream the rows of any table, each after its place: "gold.csv, line 3"."""
+    for opened in open_sources([source], encoding, format, wanted=_TABLES):
+        for number, row in _rows(opened, "text"):
+            yield opened.place(number), row
+
+
+def read_lines(path: PathLike, *, encoding: str | None = None) -> Generator[str]:
+    """Every line of a text file, without its ending. Blank ones are kept, for counting."""
+    for source in open_sources([path], encoding):
+        for _, line in source.lines():
+            yield line.rstrip("\r\n")
+
+
+def _is_table(source: Source) -> bool:
+    return source.file.format in _TABLES or (source.file.format == UNKNOWN and is_json(source))
+
+
+def _rows(source: Source, text_field: str) -> Iterator[Row]:
+    """The file as a table. A .txt file is one too: spreadsheets save "Unicode text" so."""
+    if source.file.format in ("conllu", "vertical", "xml"):
+        raise source.error(None, "this is not a table. Give JSON Lines, CSV, xlsx or Parquet.")
+    if source.file.format == "xlsx":
+        return workbook_rows(source, text_field)
+    if source.file.format == "parquet":
+        return parquet_rows(source)
+    if source.file.format == "jsonl" or is_json(source):
+        return json_rows(source)
+    return delimited_rows(source, text_field)
+
+
+def _not_table(source: Source, numbers: Iterator[int]) -> Iterator[Document | Usage]:
+    if source.file.format == "conllu":
+        return conllu_documents(source)
+    if source.file.format == "vertical":
+        return vertical_documents(source)
+    if source.file.format != "xml":
+        return plain_documents(source)
+    root, events = with_root(source)
+    if root in TEI_ROOTS:
+        return tei_documents(source, events)
+    return xml_usages(source, events, numbers)

@@ -1,0 +1,168 @@
+"""Writing rows as JSON Lines, CSV, TSV, a workbook or Parquet."""
+
+import csv
+import io
+import math
+import sys
+import tempfile
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from datetime import date, time
+from itertools import chain, islice
+from pathlib import Path
+from typing import IO, Any
+
+import orjson
+lazy import polars as pl
+lazy from xlsxwriter import Workbook
+lazy from xlsxwriter.exceptions import FileCreateError
+
+from senseinduce.io.delimited import guard
+from senseinduce.io.files import extensions, through
+from senseinduce.runtime.errors import StoreError
+from senseinduce.runtime.files import PathLike, replacing, writing
+
+Rows = Iterable[Mapping[str, Any]]
+
+_STREAMS = (".jsonl", ".ndjson", ".csv", ".tsv")
+_FILES = (".xlsx", ".parquet", ".key")  # never compressed; `write_tags` writes keys
+_JSON = orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_NON_STR_KEYS
+_BATCH = 50_000  # rows
+_SHEET_ROWS, _SHEET_COLUMNS, _CELL_LENGTH = 1_048_576, 16_384, 32_767
+
+
+def check_table_format(path: Path) -> None:
+    extension, compression = extensions(path)
+    with writing(path):
+        if path.is_dir():
+            raise StoreError(f"{path} is a folder. Name a file, such as {path / 'tags.csv'}.")
+        if extension not in _STREAMS and (compression or extension not in _FILES):
+            raise StoreError(
+                f"Cannot tell which format to write {path} in. End its name with .jsonl, .csv or "
+                ".tsv (and .gz, .bz2, .xz or .zst to compress it), .xlsx or .parquet; or, for "
+                "sense tags, .key."
+            )
+        if not (parent := next(p for p in path.absolute().parents if p.exists())).is_dir():
+            raise StoreError(f"Cannot write {path}: {parent} is not a folder. Choose another path.")
+
+
+def write_table(rows: Rows, path: PathLike | None) -> None:
+    """Write `rows` in the format that the extension names; None or "-" is JSON Lines on stdout."""
+    if path is None or str(path) == "-":
+        sys.stdout.flush()
+        if hasattr(sys.stdout, "buffer"):  # UTF-8, whatever the locale
+            _write_jsonl(rows, sys.stdout.buffer)
+        else:  # a notebook
+            sys.stdout.writelines(_json(row).decode() + "\n" for row in rows)
+        sys.stdout.flush()
+        return
+    path = Path(path)
+    check_table_format(path)
+    extension, compression = extensions(path)
+    if extension == ".key":
+        raise StoreError(f"Cannot write {path}: a key file holds only sense tags. Write .csv.")
+    with replacing(path) as draft:
+        if extension == ".parquet":
+            _write_parquet(rows, draft)
+        elif extension == ".xlsx":
+            _write_workbook(rows, draft, path)
+        else:
+            with draft.open("wb") as file, through(compression, file, "wb") as stream:
+                stream.write(b"")  # or an empty .zst would have no frame
+                if extension in (".csv", ".tsv"):
+                    _write_delimited(rows, stream, "," if extension == ".csv" else "\t", draft)
+                else:
+                    _write_jsonl(rows, stream)
+
+
+def _json(value: Any) -> bytes:
+    return orjson.dumps(value, default=_for_json, option=_JSON)
+
+
+def _for_json(value: Any) -> Any:
+    return dict(value) if isinstance(value, Mapping) else str(value)
+
+
+def _flat(cell: Any) -> Any:
+    """A value that fits in one cell."""
+    if cell is None or type(cell) in (str, int):
+        return cell
+    if hasattr(cell, "tolist"):  # NumPy
+        cell = cell.tolist()
+    if isinstance(cell, list | tuple):
+        return ", ".join(item if isinstance(item, str) else _json(item).decode() for item in cell)
+    if isinstance(cell, Mapping):
+        return _json(cell).decode()
+    if isinstance(cell, float) and not math.isfinite(cell):
+        return None
+    return cell if isinstance(cell, str | int | float | date | time) else str(cell)
+
+
+def _write_jsonl(rows: Rows, file: IO[bytes]) -> None:
+    for row in rows:
+        file.write(_json(row) + b"\n")
+
+
+@contextmanager
+def _as_grid(rows: Rows, beside: Path) -> Iterator[Iterator[list[Any]]]:
+    """The header, then each row's cells. Rows wait on disk, as the last may add a column."""
+    columns: dict[str, None] = {}
+    with tempfile.TemporaryFile(dir=beside.parent) as spool:
+        for row in rows:
+            columns.update(dict.fromkeys(row))
+            spool.write(_json([_flat(row.get(column)) for column in columns]) + b"\n")
+        spool.seek(0)
+        body = (cells + [None] * (len(columns) - len(cells)) for cells in map(orjson.loads, spool))
+        yield chain([list(columns)], body) if columns else iter(())
+
+
+def _write_delimited(rows: Rows, file: IO[bytes], separator: str, draft: Path) -> None:
+    with _as_grid(rows, draft) as grid, io.TextIOWrapper(file, "utf-8", newline="") as text:
+        csv.writer(text, delimiter=separator).writerows(
+            [guard(cell) if isinstance(cell, str) else cell for cell in cells] for cells in grid
+        )
+
+
+def _write_workbook(rows: Rows, draft: Path, path: Path) -> None:
+    try:
+        with (
+            _as_grid(rows, draft) as grid,
+            Workbook(draft, {"constant_memory": True, "use_zip64": True}) as book,
+        ):
+            sheet = book.add_worksheet()
+            sheet.freeze_panes(1, 0)
+            for row, cells in enumerate(grid):
+                for column, cell in enumerate(cells):
+                    if _write_cell(sheet, row, column, cell):
+                        raise StoreError(
+                            f"Cannot write row {row + 1:,} of {path}: a sheet holds at most "
+                            f"{_SHEET_ROWS:,} rows, {_SHEET_COLUMNS:,} columns and "
+                            f"{_CELL_LENGTH:,} characters in a cell. Write .csv or .parquet."
+                        )
+    except FileCreateError as error:
+        raise error.args[0] from error  # the OSError that it wraps
+
+
+def _write_cell(sheet: Any, row: int, column: int, cell: Any) -> Any:
+    """Write one cell, never as a formula or a link. Returns zero if it fitted."""
+    if isinstance(cell, int) and abs(cell) >= 10**15:  # a float would round such an id
+        cell = str(cell)
+    if not isinstance(cell, str) or not cell:
+        return sheet.write(row, column, cell)
+    if cell.startswith("<r>") and cell.endswith("</r>"):  # xlsxwriter would take it for its own XML
+        return sheet.write_rich_string(row, column, cell[0], cell[1], cell[2:])
+    return sheet.write_string(row, column, cell)
+
+
+def _write_parquet(rows: Rows, draft: Path) -> None:
+    """Batches wait on disk, as the last may add a column or widen a type."""
+    rows = iter(rows)
+    with tempfile.TemporaryDirectory(prefix=".", dir=draft.parent) as folder:
+        parts: list[pl.LazyFrame] = []
+        while batch := list(islice(rows, _BATCH)):
+            columns = dict.fromkeys(chain.from_iterable(batch))
+            cells = {column: [_flat(row.get(column)) for row in batch] for column in columns}
+            part = Path(folder, f"{len(parts)}.parquet")
+            pl.DataFrame(cells, strict=False).write_parquet(part, compression="lz4")
+            parts.append(pl.scan_parquet(part, glob=False))
+        pl.concat(parts or [pl.LazyFrame()], how="diagonal_relaxed").sink_parquet(draft)

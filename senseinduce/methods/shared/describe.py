@@ -1,0 +1,206 @@
+"""From what a method found to senses that a person can read."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from senseinduce.corpus.concordance import in_line, lines_of
+from senseinduce.corpus.contexts import DISTANCES, Contexts
+from senseinduce.corpus.index import Index
+from senseinduce.corpus.occurrences import Occurrences
+from senseinduce.methods.shared.clues import Clues, clue_graph, find_clues
+from senseinduce.methods.shared.placement import placement
+from senseinduce.models.encoders.base import Encoder
+from senseinduce.models.model import Model
+from senseinduce.models.prediction import Predictions
+from senseinduce.models.scorers.base import Scorer
+from senseinduce.runtime.arrays import Array
+from senseinduce.senses.sense import Sense
+from senseinduce.senses.word import Usages, Word, WordGraph
+from senseinduce.vectors.space import LazySpace, Space
+
+_EXAMPLES = 8
+_CANDIDATES = 400  # for the examples beyond those
+_RELATED = 20
+_LABEL_WORDS = 3
+
+
+@dataclass(frozen=True)
+class Induced:
+    """What a method returns: a tagger over fine clusters, and how those make senses."""
+
+    encoder: Encoder
+    scorer: Scorer
+    groups: Array  # [cluster] its sense, in any numbering; -1 for none
+    merges: Array = field(default_factory=lambda: np.zeros((0, 4)))
+    related: Sequence[Sequence[str]] | None = None  # [cluster]; without it the space finds them
+    structure: WordGraph | None = None
+    notes: tuple[str, ...] = ()
+    is_named_by_related: bool = False  # and not by its clues
+
+    @property
+    def model(self) -> Model:
+        return Model.of(self.encoder, self.scorer, self.merges)
+
+    @property
+    def senses(self) -> list[tuple[int, ...]]:
+        """Each sense's fine clusters."""
+        numbers = np.unique(self.groups[self.groups >= 0])
+        return [tuple(np.flatnonzero(self.groups == number).tolist()) for number in numbers]
+
+
+def describe(
+    word: Word, induced: Induced, index: Index, contexts: Contexts, space: LazySpace
+) -> Word:
+    """Tag the sample, and read each sense's share, clues and examples off the result."""
+    model, groups = induced.model, induced.senses
+    predictions = model.predict(groups, contexts, space)
+    sizes = np.bincount(predictions.senses + 1, minlength=len(groups) + 1)[1:]
+    # A group that wins no usage is no sense. The others keep every usage that they had.
+    kept = [place for place in np.argsort(-sizes, kind="stable").tolist() if sizes[place]]
+    if not kept:
+        return replace(word, notes=(*word.notes, "Too little evidence: its contexts say nothing."))
+    places = np.full(len(groups) + 1, -1)
+    places[kept] = np.arange(len(kept))
+    predictions = replace(predictions, senses=places[predictions.senses])
+    groups, sizes = [groups[place] for place in kept], sizes[kept]
+
+    clues = find_clues(index, contexts, predictions.senses, len(groups), word.target.words)
+    if induced.related is None:
+        related = _related_in_space(word, contexts, clues, space())
+    else:
+        related = [_interleave([induced.related[cluster] for cluster in group]) for group in groups]
+    documents, document_places = _documents(index, contexts.occurrences)
+    firsts: dict[str, int] = {}  # the pieces of a long document share its id
+    ids = np.array([firsts.setdefault(id, at) for at, (id, _) in enumerate(documents)])
+    shares = sizes / sizes.sum()
+    graph = clue_graph(contexts, clues, [group[0] for group in groups], shares)
+    picked = []
+    for place, own in enumerate(clues):
+        drawn = {w for w, c in zip(graph.words, graph.clusters, strict=True) if c in groups[place]}
+        nodes = [clue for clue in own.words.tolist() if contexts.word(clue) in drawn]
+        ranked = _rank_examples(contexts, predictions, place, own)
+        picked.append(_pick_examples(contexts, ranked, nodes, ids[document_places]))
+    rows = np.concatenate(picked)
+    deciding = dict(
+        zip(rows.tolist(), model.predict(groups, contexts[rows], space).clues(), strict=True)
+    )
+
+    points, cluster_clues = placement(word.target, index, contexts, predictions.clusters, groups)
+    found = contexts.occurrences
+    senses = []
+    for place, group in enumerate(groups):
+        clue_words = tuple(contexts.word(clue) for clue in clues[place].words)
+        names = related[place] if induced.is_named_by_related else clue_words
+        rows = picked[place]
+        examples = tuple(
+            replace(line, clues=tuple(deciding[row]), cluster=int(predictions.clusters[row]))
+            for row, line in zip(rows.tolist(), lines_of(index, found[rows]), strict=True)
+        )
+        senses.append(
+            Sense(
+                id=f"{word.name}#{place + 1}",
+                label=", ".join(names[:_LABEL_WORDS]) or word.lemma,
+                share=float(shares[place]),
+                clues=clue_words,
+                clue_weights=tuple(clues[place].weights.tolist()),
+                related=tuple(related[place][:_RELATED]),
+                examples=examples,
+                clusters=group,
+            )
+        )
+    return replace(
+        word,
+        senses=tuple(senses),
+        notes=word.notes + induced.notes,
+        graph=graph,
+        structure=induced.structure,
+        cluster_clues=cluster_clues,
+        documents=documents,
+        usages=Usages(
+            shards=found.shards.astype(np.uint32),
+            firsts=found.firsts.astype(np.uint32),
+            lasts=found.lasts.astype(np.uint32),
+            clusters=predictions.clusters.astype(np.int16),
+            confidences=predictions.confidences.astype(np.float16),
+            documents=document_places.astype(np.uint32),
+            points=points,
+        ),
+        model=model,
+    )
+
+
+def _related_in_space(
+    word: Word, contexts: Contexts, clues: list[Clues], space: Space
+) -> list[list[str]]:
+    topics = [
+        own.weights @ space.topic_vectors(space.rows([contexts.word(clue) for clue in own.words]))
+        for own in clues
+    ]
+    head = word.target.words[-1] if word.target.words else word.lemma
+    return space.related(head, np.array(topics, np.float32), _RELATED)
+
+
+def _interleave(lists: list[Sequence[str]]) -> list[str]:
+    ranked = sorted(
+        (rank, i, word) for i, words in enumerate(lists) for rank, word in enumerate(words)
+    )
+    return list(dict.fromkeys(word for _, _, word in ranked))
+
+
+def _documents(
+    index: Index, occurrences: Occurrences
+) -> tuple[tuple[tuple[str, dict[str, str]], ...], Array]:
+    """The ids and metadata of the documents that hold these, and each one's place among them."""
+    records: list[tuple[str, dict[str, str]]] = []
+    places = np.empty(len(occurrences), np.int64)
+    for number, rows in occurrences.by_shard():
+        shard = index.shard(number)
+        own, own_places = np.unique(
+            shard.document_of(occurrences.firsts[rows]), return_inverse=True
+        )
+        places[rows] = len(records) + own_places
+        records += map(shard.record, own.tolist())
+    return tuple(records), places
+
+
+def _rank_examples(contexts: Contexts, predictions: Predictions, sense: int, clues: Clues) -> Array:
+    """A sense's usages: first the sure ones with good clues close by, from across the sense."""
+    rows = np.flatnonzero(predictions.senses == sense)
+    weights = np.zeros(len(contexts.ids))
+    weights[clues.words] = np.sqrt(clues.weights)
+    own = contexts[rows]
+    is_near = DISTANCES <= 7
+    telling = np.minimum(own.per_token(weights)[:, is_near].sum(axis=1), 1.5)
+    fullness = (own.tokens[:, is_near] >= 0).mean(axis=1)
+    merit = (predictions.confidences[rows] * (0.3 + telling) * fullness).round(3)
+    rows = rows[np.argsort(-merit, kind="stable")]
+
+    # Each fine cluster takes turns in proportion to its size.
+    clusters = predictions.clusters[rows]
+    turns = np.empty(len(rows))
+    for cluster in np.unique(clusters):
+        size = np.count_nonzero(clusters == cluster)
+        turns[clusters == cluster] = (np.arange(size) + 0.5) / size
+    return np.asarray(rows[np.argsort(turns, kind="stable")])
+
+
+def _pick_examples(contexts: Contexts, ranked: Array, nodes: list[int], documents: Array) -> Array:
+    """The best usages of different documents, then what it takes to show each word in `nodes`."""
+    # A corpus that is one long file has no other document to turn to.
+    sources = documents[ranked] if documents.any() else ranked
+    picked = np.sort(np.unique(sources, return_index=True)[1])[:_EXAMPLES].tolist()
+    candidates = contexts[ranked[: max(_CANDIDATES, picked[-1] + 1)]]
+    places = np.full(len(contexts.ids), len(nodes))
+    places[nodes] = np.arange(len(nodes))
+    shown = np.where(in_line(candidates), candidates.per_token(places, len(nodes)), len(nodes))
+    holds = np.zeros((len(candidates), len(nodes) + 1), bool)
+    holds[np.arange(len(candidates))[:, None], shown] = True
+    sources = sources[: len(candidates)]
+    while True:
+        gains = (holds[:, :-1] & ~holds[picked, :-1].any(axis=0)).sum(axis=1)
+        gains[(sources[:, None] == sources[picked]).any(axis=1)] = 0
+        if not gains.any():
+            return np.asarray(ranked[picked])
+        picked.append(int(gains.argmax()))

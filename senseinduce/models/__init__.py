@@ -1,0 +1,1 @@
+"""From a word's contexts to weights of its fine clusters: encoders, then scorers."""

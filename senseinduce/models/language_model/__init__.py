@@ -1,0 +1,1 @@
+"""Reading usages with a masked language model. Only `network` imports torch."""

@@ -1,0 +1,119 @@
+"""From a word's contexts to its senses, by any encoder and scorer."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from senseinduce.corpus.contexts import Contexts
+from senseinduce.models.encoders.base import Encoder
+from senseinduce.models.scorers.base import Scorer
+from senseinduce.runtime.arrays import Array
+from senseinduce.runtime.kernel import kernel
+from senseinduce.vectors.algebra import combine
+from senseinduce.vectors.space import LazySpace
+
+DECIDING_WORDS = 3
+_WEAKEST_PUSH = 0.15  # of a deciding word, against the hardest
+_FAINTEST = 0.02  # a sense weaker than this, against the best, gets no score
+
+
+@dataclass(frozen=True)
+class Predictions:
+    senses: Array  # [usage] a place among the senses; -1 to abstain
+    clusters: Array  # [usage] the strongest fine cluster of that sense; -1 to abstain
+    confidences: Array
+    scores: Array  # [usage, sense] its share of the weight
+    deciding: Callable[[], Array]  # [usage, rank] a place in the contexts' words, or -1
+    contexts: Contexts
+
+    @classmethod
+    def abstaining(cls, contexts: Contexts) -> Predictions:
+        none, size = np.full(len(contexts), -1), len(contexts)
+        zeros, words = np.zeros((size, 1), np.float32), np.full((size, DECIDING_WORDS), -1)
+        return cls(none, none, zeros[:, 0], zeros[:, :0], lambda: words, contexts)
+
+    def clues(self) -> list[list[str]]:
+        """Each usage's deciding words."""
+        rows = self.deciding().tolist()
+        return [[self.contexts.word(word) for word in row if word >= 0] for row in rows]
+
+
+def predict(
+    encoder: Encoder,
+    scorer: Scorer,
+    senses: Sequence[Sequence[int]],
+    contexts: Contexts,
+    space: LazySpace,
+) -> Predictions:
+    """Weigh the senses, each given as its fine clusters. Clusters of no sense have no say."""
+    encoded = encoder.encode(contexts, space)
+    weights = scorer.score(encoded.features)
+    membership = np.zeros((weights.shape[1], len(senses)), np.float32)
+    for place, own in enumerate(senses):
+        membership[list(own), place] = 1
+
+    totals = combine(weights, membership)
+    places, clusters, shares, contrasts = _winners(weights, totals, membership)
+    is_answered = encoded.has_evidence & (places >= 0)
+
+    def deciding() -> Array:
+        pushes = encoded.explain(scorer.directions(encoded.features, contrasts))
+        return _hardest(pushes, contexts.tokens)
+
+    return Predictions(
+        senses=np.where(is_answered, places, -1),
+        clusters=np.where(is_answered, clusters, -1),
+        confidences=scorer.confidence(totals) * is_answered,
+        scores=shares,
+        deciding=deciding,
+        contexts=contexts,
+    )
+
+
+@kernel
+def _winners(weights: Array, totals: Array, membership: Array) -> tuple[Array, Array, Array, Array]:
+    """Each usage's best sense (-1 if none has weight), its best cluster there, and its shares.
+
+    Last, the contrast: clusters' shares within the best sense, less those among its rivals.
+    """
+    places, clusters = np.full(len(totals), -1), np.zeros(len(totals), np.int64)
+    shares, contrasts = np.zeros(totals.shape, np.float32), np.zeros(weights.shape, np.float32)
+    says = membership.sum(axis=1)
+    for usage in range(len(totals)):
+        own, best = totals[usage], totals[usage].argmax()
+        if not own[best]:
+            continue
+        places[usage], whole = best, own.sum()
+        for sense in range(len(own)):
+            if own[sense] >= _FAINTEST * own[best]:
+                shares[usage, sense] = own[sense] / whole
+        top, rivals = 0.0, 0.0
+        for cluster, weight in enumerate(weights[usage]):
+            rivals += weight * (says[cluster] - membership[cluster, best])
+            if weight * membership[cluster, best] > top:
+                top, clusters[usage] = weight, cluster
+        for cluster, weight in enumerate(weights[usage]):
+            wins = membership[cluster, best]
+            against = (says[cluster] - wins) / max(rivals, 1e-30)
+            contrasts[usage, cluster] = weight * (wins / max(own[best], 1e-30) - against)
+    return places, clusters, shares, contrasts
+
+
+@kernel
+def _hardest(pushes: Array, tokens: Array) -> Array:
+    """The words that push each usage hardest toward its sense and away from the others."""
+    picked = np.full((len(pushes), DECIDING_WORDS), -1, np.int32)
+    for usage in range(len(pushes)):
+        own, words, floor = pushes[usage], tokens[usage], 0.0
+        for rank in range(DECIDING_WORDS):
+            top, word = floor, -1
+            for column in range(len(own)):
+                if own[column] > top:
+                    top, word = own[column], words[column]
+            if top == floor:
+                break
+            picked[usage, rank], floor = word, max(floor, _WEAKEST_PUSH * top)
+            for column in range(len(own)):
+                own[column] = 0 if words[column] == word else own[column]
+    return picked

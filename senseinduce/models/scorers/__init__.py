@@ -1,0 +1,15 @@
+"""Scorers turn features into a weight for each fine cluster. Inventories store these names."""
+
+from senseinduce.runtime.settings import Registry
+lazy from senseinduce.models.scorers.base import Scorer
+
+_PATHS = {
+    "softmax": "softmax:Softmax",
+    "votes": "votes:Votes",
+    "dropping": "dropping:Dropping",
+    "network": "classifiers:Perceptron",
+    "neighbours": "classifiers:NearestNeighbours",
+    "tree": "classifiers:DecisionTree",
+    "decision-list": "classifiers:DecisionList",
+}
+SCORERS: Registry[Scorer] = Registry("scorer", __name__, _PATHS)

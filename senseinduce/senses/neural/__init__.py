@@ -1,1 +1,0 @@
-"""Reading usages with a masked language model. Only `model` and `precision` import torch."""

@@ -1,0 +1,96 @@
+"""The text that a command reads beside an inventory: an index, a corpus or a table of usages."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import chain
+
+import numpy as np
+
+from senseinduce.corpus.concordance import Example
+from senseinduce.corpus.contexts import Contexts, contexts_of
+from senseinduce.corpus.index import Index
+from senseinduce.corpus.inputs import Inputs, open_inputs
+from senseinduce.corpus.occurrences import Occurrences, Where, find, locate
+from senseinduce.corpus.sampling import sample
+from senseinduce.corpus.target import Target
+from senseinduce.io.records import Document, Usage, word_class
+from senseinduce.runtime.errors import InputError, UnknownWordError
+from senseinduce.senses.inventory import Inventory
+from senseinduce.senses.word import Word
+from senseinduce.vectors.space import Space
+
+
+@dataclass(frozen=True)
+class Texts:
+    index: Index
+    marked: dict[str, Occurrences] | None = None  # in a table, the usages of each word
+
+    @classmethod
+    def open(cls, source: Inputs, inventory: Inventory) -> Texts:
+        opened = open_inputs(source)
+        items = next(opened, iter(()))
+        if isinstance(items, Index):
+            inventory.language.check_matches(items.language, "The index", "the inventory")
+            return cls(items)
+        if (first := next(items, None)) is None:
+            raise InputError("There is no text in what was given as the index.")
+        if isinstance(first, Document):
+            documents = (_as_document(item) for item in chain([first], items))
+            return cls(Index.build(documents, lang=inventory.language))
+        usages = [item for item in chain([first], items) if isinstance(item, Usage)]
+        index, words, located = place_usages(usages, inventory)
+        rows = defaultdict(list)
+        for row, word in enumerate(words):
+            if word and located.firsts[row] >= 0:
+                rows[word.name].append(row)
+        return cls(index, {name: located[np.array(own)] for name, own in rows.items()})
+
+    def occurrences(self, word: Word, where: Where | None = None) -> Occurrences:
+        if self.marked is None:
+            return find(self.index, word.target, where)[0]
+        found = self.marked.get(word.name, Occurrences(*np.zeros((3, 0), np.int64)))
+        if where:
+            allowed = find(self.index, word.target, where)[0]
+            return found[np.isin(found.firsts, allowed.firsts)]
+        return found
+
+    def sample(self, word: Word, size: int, seed: int) -> Contexts:
+        if not len(found := self.occurrences(word)):
+            raise UnknownWordError(f"{word.name!r} is not in the index. Give one that holds it.")
+        return sample(self.index, found, size, seed)[0]
+
+    def lending_space(self, inventory: Inventory) -> Inventory:
+        """The inventory with this text's word space, if it has none of its own."""
+        if inventory.has_space:
+            return inventory
+        parts = inventory.targets.values(), inventory.__getitem__, inventory.language
+        lent = Inventory(*parts, inventory.provenance, lambda: Space.of(self.index))
+        return lent.inheriting(inventory)
+
+
+def place_usages(
+    usages: Sequence[Usage], inventory: Inventory
+) -> tuple[Index, list[Word | None], Occurrences]:
+    """An index of the usages' texts, each one's word, and its tokens there (-1 if it is absent)."""
+    keys = {(usage.lemma, usage.pos) for usage in usages}
+    words = {(lemma, pos): inventory.look_up(lemma, word_class(pos)) for lemma, pos in keys}
+
+    def target_of(usage: Usage) -> Target:
+        word = words[usage.lemma, usage.pos]
+        return word.target if word else Target("")
+
+    index = Index.of(list(map(_as_document, usages)), inventory.language)
+    located, _ = locate(index, usages, target_of)
+    return index, [words[usage.lemma, usage.pos] for usage in usages], located
+
+
+def contexts_of_lines(lines: Sequence[Example], word: Word, inventory: Inventory) -> Contexts:
+    """The contexts of concordance lines, one for each."""
+    usages = [Usage(word.lemma, e.text, e.document, word.target.pos, e.start, e.end) for e in lines]
+    index, _, located = place_usages(usages, inventory)
+    return contexts_of(index, located)
+
+
+def _as_document(text: Document | Usage) -> Document:
+    return text if isinstance(text, Document) else Document(text.text, str(text.id))

@@ -1,0 +1,1 @@
+"""Words as vectors: counts of their neighbours, the SVD, and the word space."""

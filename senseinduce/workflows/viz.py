@@ -1,0 +1,91 @@
+"""Drawing senses: figures, the explorer, and graphs for other programs."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+lazy from matplotlib.figure import Figure
+
+from senseinduce.runtime.errors import SettingError, StoreError, UnknownWordError
+from senseinduce.runtime.files import PathLike, replacing
+from senseinduce.senses.inventory import Inventory, as_inventory
+from senseinduce.senses.word import Word
+from senseinduce.viz.scene import Scene
+from senseinduce.viz.views import check_view, scene_of, views_for
+from senseinduce.workflows.outputs import check_file_output
+lazy from senseinduce.viz.explorer import write_explorer
+lazy from senseinduce.viz.export import write_graph
+lazy from senseinduce.viz.figure import figure_of, write_figure, write_pages
+
+_FORMATS = (".html", ".png", ".svg", ".pdf", ".graphml", ".gexf")
+_WORDS_IN_A_FIGURE = 12
+
+
+def draw(
+    words: Word | Inventory | Iterable[Word], view: str | None = None, *, by: str | None = None
+) -> Figure:
+    """A matplotlib figure of a word, or of a few side by side.
+
+    The views are `graph` (the default), `tree`, `network`, `dendrogram`, `map` and `wordnet`;
+    `method` picks the one that explains the word's method, and `by` gives the senses' shares by
+    a metadata field.
+    """
+    if isinstance(words, Inventory):
+        words = words.values()
+    return figure_of(_scenes([words] if isinstance(words, Word) else list(words), view, by))
+
+
+def visualise(
+    senses: Inventory | PathLike,
+    path: PathLike,
+    words: str | Iterable[str] | None = None,
+    *,
+    view: str | None = None,
+    by: str | None = None,
+    dpi: int = 150,
+) -> None:
+    """Write `words`, by default all, in the format that the extension picks.
+
+    .html is the explorer; .png and .svg are one figure, and .pdf has a page for each word;
+    .graphml and .gexf are for Gephi and Cytoscape.
+    """
+    path, view = Path(path), check_view(view, by)
+    if (extension := path.suffix.lower()) not in _FORMATS:
+        raise StoreError(
+            f"Cannot tell which format to write {path} in. "
+            f"End its name with one of: {', '.join(_FORMATS)}."
+        )
+    check_file_output(path)
+    if not 30 <= dpi <= 600:
+        raise SettingError(f"The resolution is {dpi} dots an inch; it must be from 30 to 600.")
+    inventory = as_inventory(senses)
+    typed = [words] if isinstance(words, str) else list(words or ())
+    names = list(dict.fromkeys(inventory[word].name for word in typed) or inventory)
+    if not names:
+        raise UnknownWordError("This inventory has no words to draw.")
+    chosen = map(inventory.__getitem__, names)
+
+    with replacing(path) as draft:
+        if extension == ".html":
+            write_explorer(
+                inventory, dict(zip(names, views_for(chosen, view), strict=False)), draft, by
+            )
+        elif extension in (".graphml", ".gexf"):
+            if view != "graph":
+                raise SettingError(f"{extension} holds the sense graph. Leave out --view and --by.")
+            write_graph(chosen, draft, extension[1:])
+        else:
+            if extension == ".pdf":
+                views = zip(names, views_for(chosen, view), strict=False)
+                write_pages((scene_of(inventory[name], own, by) for name, own in views), draft)
+            else:
+                write_figure(_scenes(list(chosen), view, by), draft, extension[1:], dpi)
+
+
+def _scenes(words: Sequence[Word], view: str | None, by: str | None) -> list[Scene]:
+    if not 1 <= len(words) <= _WORDS_IN_A_FIGURE:
+        raise SettingError(
+            f"A figure holds from 1 to {_WORDS_IN_A_FIGURE} words, and there are {len(words):,}. "
+            "Name the words to draw, or write .html or .pdf."
+        )
+    views = views_for(words, check_view(view, by))
+    return [scene_of(word, own, by) for word, own in zip(words, views, strict=False)]
