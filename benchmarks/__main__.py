@@ -7,6 +7,8 @@ python -m benchmarks NAME[.PART]...  such as main_job, or methods.quality
 import sys
 from importlib import import_module
 
+from benchmarks.harness import Unavailable
+
 NAMES = ["main_job", "accuracy", "methods", "parsed", "substitutes", "vocabulary", "growth"]
 NAMES += ["explorer", "wordnet", "wsd", "wsd_tuning", "teaching"]
 
@@ -16,7 +18,10 @@ def main(asked):
         name, _, part = choice.partition(".")
         if name not in NAMES:
             sys.exit(f"There is no benchmark {name!r}. They are: {', '.join(NAMES)}.")
-        getattr(import_module(f"benchmarks.{name}"), part or "main")()
+        try:
+            getattr(import_module(f"benchmarks.{name}"), part or "main")()
+        except Unavailable as reason:
+            print(f"\nThe rest of {choice} is not run. {reason}", flush=True)
 
 
 if __name__ == "__main__":

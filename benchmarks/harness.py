@@ -1,10 +1,12 @@
 """What every benchmark needs: the data, timed processes, the peers, and tables."""
 
+import io
 import json
 import os
 import statistics
 import subprocess
 import sys
+import tarfile
 import tempfile
 import time
 from contextlib import suppress
@@ -24,6 +26,8 @@ WORK = Path(os.environ.get("SENSEINDUCE_WORK", ROOT / "benchmarks" / "work")).ab
 DATA = SHARED / "data"
 WIKIPEDIA = DATA / "wikipedia"
 COARSEWSD = DATA / "tune" / "coarsewsd.jsonl.zst"
+PEERS = SHARED / "peers" / "peers.py"
+RELEASE = "e56e778"
 SEEDS = range(5)
 
 
@@ -39,11 +43,15 @@ class Run:
         return json.loads(self.output.splitlines()[-1])
 
 
-def timed(*command):
+class Unavailable(Exception):
+    """Something to compare with cannot be had here. The message says why."""
+
+
+def timed(*command, folder=None):
     """Run a whole process."""
     with tempfile.TemporaryFile("w+") as output:
         start, peak = time.perf_counter(), 0
-        process = psutil.Popen([str(part) for part in command], stdout=output)
+        process = psutil.Popen([str(part) for part in command], stdout=output, cwd=folder)
         while process.poll() is None:
             with suppress(psutil.Error):
                 family = [process, *process.children(recursive=True)]
@@ -56,8 +64,39 @@ def timed(*command):
         return Run(seconds, peak / 1e9, output.read())
 
 
-def product(*arguments):
-    return timed(sys.executable, "-m", "senseinduce", *arguments)
+def product(*arguments, checkout=ROOT):
+    return timed(sys.executable, "-m", "senseinduce", *arguments, folder=checkout)
+
+
+@cache
+def release():
+    """A checkout of release 0.1.0, from this repository's history."""
+    folder = WORK / RELEASE
+    if not folder.exists():
+        archive = _output_of("Release 0.1.0", "git", "archive", RELEASE, folder=ROOT)
+        with tarfile.open(fileobj=io.BytesIO(archive)) as files:
+            files.extractall(folder)
+    return folder
+
+
+@cache
+def peers_python():
+    """The Python of an environment that uv makes from the header of peers.py.
+
+    gensim has no build for ours.
+    """
+    uv, script = [sys.executable, "-m", "uv"], ["--script", PEERS.name]
+    _output_of("The peers' environment", *uv, "sync", *script, folder=PEERS.parent)
+    found = _output_of("The peers' Python", *uv, "python", "find", *script, folder=PEERS.parent)
+    return found.decode().strip()
+
+
+def _output_of(what, *command, folder):
+    try:
+        return subprocess.run(command, cwd=folder, capture_output=True, check=True).stdout
+    except (OSError, subprocess.CalledProcessError) as error:
+        cause = error if isinstance(error, OSError) else error.stderr.decode().strip()
+        raise Unavailable(f"{what} cannot be had: {cause}") from error
 
 
 @cache
@@ -65,8 +104,7 @@ def peer(name):
     """One of peers.py on Wikipedia, run once. Its answers are in WORK/NAME.jsonl."""
     WORK.mkdir(parents=True, exist_ok=True)
     task = [] if name == "count" else ["--usages", COARSEWSD, "-o", WORK / f"{name}.jsonl"]
-    script = SHARED / "peers" / "peers.py"
-    return timed(sys.executable, script, name, *sorted(WIKIPEDIA.iterdir()), *task)
+    return timed(peers_python(), PEERS, name, *sorted(WIKIPEDIA.iterdir()), *task)
 
 
 @cache

@@ -1,32 +1,72 @@
 """The main job, beside the peers: index Wikipedia, induce ten words, tag their usages."""
 
+import json
+import operator
 import shutil
 import statistics
 import time
 
 import senseinduce as si
-from benchmarks.harness import COARSEWSD, WIKIPEDIA, WORK, lemmas, peer, product, table
+from benchmarks.harness import (
+    COARSEWSD,
+    ROOT,
+    WIKIPEDIA,
+    WORK,
+    lemmas,
+    peer,
+    product,
+    release,
+    table,
+)
 
 REPEATS = 3
 
 
-def job():
+def job(checkout=ROOT):
     """Three whole processes, with no index or word space to start from."""
     index, senses = WORK / "job.index", WORK / "job.senses"
-    shutil.rmtree(index, ignore_errors=True)
-    return [
-        product("index", WIKIPEDIA, "-o", index),
-        product("induce", index, *lemmas(), "-o", senses),
-        product("tag", senses, COARSEWSD, "-o", WORK / "job.jsonl"),
+    for folder in index, senses:
+        shutil.rmtree(folder, ignore_errors=True)
+    commands = [
+        ["index", WIKIPEDIA, "-o", index],
+        ["induce", index, *lemmas(), "--method", "usage-graph", "-o", senses],
+        ["tag", senses, COARSEWSD],
     ]
+    return [product(*command, checkout=checkout) for command in commands]
+
+
+def against_release():
+    """In turns, so that a drift of the machine falls on both."""
+    checkouts = {"0.1.0": release(), "now": ROOT}
+    jobs = {name: [] for name in checkouts}
+    for _ in range(1 + 2 * REPEATS):  # the first warms the compile caches
+        for name, checkout in checkouts.items():
+            jobs[name].append(job(checkout))
+
+    def row(step, commands):
+        then, now = (
+            statistics.median(sum(run.seconds for run in runs[commands]) for runs in own[1:])
+            for own in jobs.values()
+        )
+        return [step, f"{then:.2f} s", f"{now:.2f} s", f"{now / then:.2f}x"]
+
+    steps = {"`index`": slice(1), "`induce`": slice(1, 2), "`tag`": slice(2, 3), "all": slice(3)}
+    title = f"The main job by `usage-graph` against release 0.1.0, median of {2 * REPEATS}"
+    table(title, ["Step", "0.1.0", "Now", "Ratio"], [row(*step) for step in steps.items()])
+    then, now = (
+        [json.loads(line)["sense"] for line in own[-1][-1].output.splitlines()]
+        for own in jobs.values()
+    )
+    same = sum(map(operator.eq, then, now, strict=True))
+    print(f"\nThe same label: {same:,} of {len(now):,} usages.")
 
 
 def seconds_a_word():
     index = si.Index.open(WORK / "job.index")
-    si.induce(index, "bass")
+    si.induce(index, "bass", method="usage-graph")
     start = time.perf_counter()
     for lemma in lemmas():
-        si.induce(index, lemma)
+        si.induce(index, lemma, method="usage-graph")
     return (time.perf_counter() - start) / len(lemmas())
 
 
@@ -65,7 +105,10 @@ def speed():
     )
 
 
-main = speed
+def main():
+    speed()
+    against_release()
+
 
 if __name__ == "__main__":
     main()

@@ -32,7 +32,6 @@ from benchmarks.harness import (
 from senseinduce.corpus.contexts import contexts_of
 from senseinduce.editing.teaching.learners import LEARNERS
 from senseinduce.methods.shared.clues import find_clues
-from senseinduce.models.model import from_part
 from senseinduce.senses.texts import place_usages
 
 TRAIN = DATA / "tune" / "coarsewsd-train.jsonl.zst"
@@ -98,7 +97,7 @@ def baselines():
     """Accuracy of the commonest sense, and of logistic regression on the default's vectors."""
     commonest, from_all, from_ten = [], [], []
     for lemma in lemmas():
-        encoder = from_part(induced()[lemma].model.encoder)
+        encoder = induced()[lemma].model.encoder
         train, test = (
             (
                 encoder.encode(contexts(lemma, path), induced().space).features,
