@@ -24,9 +24,9 @@ from benchmarks.harness import (
     usages,
     wikipedia,
 )
+from senseinduce.corpus.contexts import sample
 from senseinduce.corpus.lookup import resolve
 from senseinduce.corpus.occurrences import Occurrences, find
-from senseinduce.corpus.sampling import sample
 from senseinduce.evaluation.hard import harmonic_mean
 from senseinduce.methods import get_method
 from senseinduce.methods.inducer import Inducer

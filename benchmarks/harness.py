@@ -17,7 +17,7 @@ from pathlib import Path
 import psutil
 
 import senseinduce as si
-from senseinduce.io import read_documents, read_usages
+from senseinduce.io.reading import read_documents, read_usages
 from senseinduce.workflows.tag import as_labelling
 
 ROOT = Path(__file__).parents[1]

@@ -24,9 +24,9 @@ from benchmarks.harness import (
     usages,
     wikipedia,
 )
+from senseinduce.corpus.contexts import sample
 from senseinduce.corpus.lookup import resolve
 from senseinduce.corpus.occurrences import find
-from senseinduce.corpus.sampling import sample
 from senseinduce.models.language_model.hub import model_folder
 from senseinduce.models.language_model.reader import ENGLISH_MODEL, LanguageModel, lines
 from senseinduce.models.language_model.readings import ReadingCache

@@ -18,8 +18,8 @@ from benchmarks.harness import DATA, WIKIPEDIA, WORK, product, table, usages
 from benchmarks.nltk_peer import Nltk
 from senseinduce.disambiguation import METHODS
 from senseinduce.disambiguation.senserelate import SenseRelate
-from senseinduce.io import read_documents
 from senseinduce.io.labelling import read_key
+from senseinduce.io.reading import read_documents
 from senseinduce.wordnet.content import counted_content
 from senseinduce.wordnet.lexicon import Lexicon
 from senseinduce.wordnet.network import Network

@@ -7,9 +7,9 @@ from itertools import combinations
 import networkx as nx
 import numpy as np
 
+from senseinduce.corpus.contexts import sample
 from senseinduce.corpus.lookup import resolve
 from senseinduce.corpus.occurrences import find
-from senseinduce.corpus.sampling import sample
 from senseinduce.graphs.cooccurrence import in_scope
 from senseinduce.graphs.graph import Graph
 from senseinduce.methods.base import Job

@@ -12,7 +12,7 @@ from senseinduce.runtime.errors import SettingError
 from senseinduce.runtime.reporting import note
 lazy from senseinduce.editing.history import edit_log
 lazy from senseinduce.editing.teaching.labels import write_sheet
-lazy from senseinduce.io import check_table_output
+lazy from senseinduce.io.outputs import TABLES, check_output
 lazy from senseinduce.runtime.reporting import printable
 lazy from senseinduce.senses.inventory import Inventory, check_inventory_output
 lazy from senseinduce.workflows.teach import only_word, rules
@@ -76,7 +76,7 @@ def suggest(
     seed: options.Seed = 0,
 ) -> None:
     """Write a sheet of the usages most worth labelling, for `teach`."""
-    check_table_output(output, [index])
+    check_output(output, TABLES, [index])
     rows = si.suggest(senses, words, index=index, count=count, seed=seed)
     write_sheet(rows, output)
     if output:

@@ -7,7 +7,7 @@ from typer import Argument, Option, Typer
 
 from senseinduce.cli import options
 from senseinduce.runtime.reporting import note
-lazy from senseinduce.graphs.graph import check_graph_output
+lazy from senseinduce.io.outputs import GRAPHS, check_output
 lazy from senseinduce.workflows.graph import graph as build
 
 app = Typer()
@@ -54,7 +54,7 @@ def graph(
     lang: options.Lang = None,
 ) -> None:
     """Write a graph of words, for Gephi, networkx or igraph."""
-    check_graph_output(output)
+    check_output(output, GRAPHS)
     built = build(
         index,
         word,

@@ -13,7 +13,7 @@ from senseinduce.methods import DEFAULT, METHODS
 from senseinduce.runtime.errors import SettingError
 from senseinduce.runtime.reporting import counted, note
 lazy from senseinduce.cli.comparison import print_comparison
-lazy from senseinduce.io import check_table_output
+lazy from senseinduce.io.outputs import TABLES, check_output
 lazy from senseinduce.senses.inventory import check_inventory_output
 lazy from senseinduce.workflows.compare import compare
 
@@ -164,7 +164,7 @@ def cluster(
     format: options.Format = None,
 ) -> None:
     """Label a table of usages by sense."""
-    check_table_output(output, [usages])
+    check_output(output, TABLES, [usages])
     if save:
         check_inventory_output(save)
     tags, inventory = si.cluster(

@@ -8,7 +8,7 @@ from typer import Argument, Option
 from senseinduce.methods import METHODS
 from senseinduce.runtime.errors import SettingError
 lazy from senseinduce.corpus.language import Language
-lazy from senseinduce.io import read_lemmas, read_stop_words
+lazy from senseinduce.io.reading import read_lemmas, read_stop_words
 
 Senses = Annotated[Path, Argument(metavar="SENSES", help="An inventory, as `induce -o` saves it.")]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]

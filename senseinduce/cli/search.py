@@ -10,7 +10,8 @@ import senseinduce as si
 from senseinduce.cli import options
 from senseinduce.cli.printing import print_json, terminal
 from senseinduce.runtime.reporting import counted, note
-lazy from senseinduce.io import check_table_output, write_table
+lazy from senseinduce.io.outputs import TABLES, check_output
+lazy from senseinduce.io.writing import write_table
 lazy from senseinduce.runtime.reporting import printable
 lazy from senseinduce.senses.display import concordance_line
 lazy from senseinduce.workflows.search import Results
@@ -53,7 +54,7 @@ def search(
     json: options.Json = False,
 ) -> None:
     """Print a word's concordance, grouped by sense or kept to one."""
-    check_table_output(output, [index])
+    check_output(output, TABLES, [index])
     wanted = options.conditions(where)
     results = si.search(
         index, query, senses, sense=sense, about=about, sort=sort, threshold=threshold, where=wanted

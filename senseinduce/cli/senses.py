@@ -1,4 +1,4 @@
-"""`show` and `tag`."""
+"""`show`, `tag` and `viz`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -8,9 +8,10 @@ from typer import Argument, Option, Typer
 import senseinduce as si
 from senseinduce.cli import options
 from senseinduce.cli.printing import print_json, print_words
-lazy from senseinduce.io import check_table_output, write_table
+from senseinduce.runtime.reporting import note
+lazy from senseinduce.io.outputs import TABLES, check_output
+lazy from senseinduce.io.writing import write_table
 lazy from senseinduce.workflows.show import sense_rows
-lazy from senseinduce.workflows.tag import tag_corpus
 
 app = Typer()
 
@@ -32,7 +33,7 @@ def show(
     inventory = si.Inventory.open(senses)
     chosen = (inventory[word] for word in words or inventory)
     if output:
-        check_table_output(output)
+        check_output(output, TABLES)
         write_table(sense_rows(chosen, examples), output)
     if json:
         print_json(inventory.as_dict(words))
@@ -73,4 +74,32 @@ def tag(
         if output and output.suffix.lower() == ".html":
             si.highlight(inventory, inputs, output, threshold=threshold, **reading)
         else:
-            tag_corpus(inventory, inputs, output, threshold=threshold, **reading)
+            si.tag_corpus(inventory, inputs, output, threshold=threshold, **reading)
+
+
+@app.command()
+def viz(
+    senses: options.Senses,
+    output: Annotated[
+        Path,
+        Option(
+            "--output", "-o", metavar="FILE", help=".html, .png, .svg, .pdf, .graphml or .gexf."
+        ),
+    ],
+    words: Annotated[list[str] | None, Argument(help="Draw only these.")] = None,
+    view: Annotated[
+        str | None,
+        Option(
+            metavar="NAME",
+            help="graph (default), tree, network, dendrogram, map, shares or wordnet; "
+            "or method, for the one that explains the method.",
+        ),
+    ] = None,
+    by: Annotated[
+        str | None, Option(metavar="FIELD", help="Show the senses' shares by this metadata field.")
+    ] = None,
+    dpi: Annotated[int, Option(metavar="N", help="Dots to an inch, in a PNG.")] = 150,
+) -> None:
+    """Draw senses, or write a page to explore them in."""
+    si.visualise(senses, output, words, view=view, by=by, dpi=dpi)
+    note(f"Wrote {output}.")

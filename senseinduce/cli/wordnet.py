@@ -8,7 +8,7 @@ from typer import Argument, Option, Typer
 from senseinduce.cli import options
 from senseinduce.cli.printing import print_json, print_words
 from senseinduce.runtime.reporting import note
-lazy from senseinduce.runtime.store import INVENTORY, check_output
+lazy from senseinduce.runtime.store import INVENTORY, check_store_output
 lazy from senseinduce.wordnet.alignment import THRESHOLD
 lazy from senseinduce.workflows import map as mapping
 
@@ -57,7 +57,7 @@ def map_senses(
 ) -> None:
     """Match senses to WordNet's, and list those that either side lacks."""
     if output:
-        check_output(output, INVENTORY)
+        check_store_output(output, INVENTORY)
     inventory = mapping.map_senses(
         senses,
         words,

@@ -8,7 +8,8 @@ from typer import Argument, Option, Typer
 import senseinduce as si
 from senseinduce.cli import options
 from senseinduce.cli.wordnet import Measure, WordNetFolder
-lazy from senseinduce.io import check_table_output, read_stop_words
+lazy from senseinduce.io.outputs import TABLES, check_output
+lazy from senseinduce.io.reading import read_stop_words
 lazy from senseinduce.workflows.wsd import write_senses
 
 app = Typer()
@@ -57,7 +58,7 @@ def wsd(
     format: options.Format = None,
 ) -> None:
     """Tag every content word of English text with a WordNet sense, with no corpus."""
-    check_table_output(output, inputs)
+    check_output(output, TABLES, inputs)
     tags = si.wsd(
         inputs,
         method=method,

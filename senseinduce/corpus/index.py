@@ -21,8 +21,8 @@ from senseinduce.runtime.cache import Cache
 from senseinduce.runtime.errors import StoreError
 from senseinduce.runtime.files import PathLike, Scratch
 from senseinduce.runtime.store import INDEX, Store, drafting
-lazy from senseinduce.io import read_documents
 lazy from senseinduce.io.files import find_files
+lazy from senseinduce.io.reading import read_documents
 
 Corpus = PathLike | Iterable[PathLike] | Iterable[Document]
 

@@ -12,10 +12,10 @@ from itertools import cycle, islice
 
 import numpy as np
 
+from senseinduce.corpus.contexts import sample
 from senseinduce.corpus.index import Index
 from senseinduce.corpus.lookup import resolve
 from senseinduce.corpus.occurrences import Occurrences, find
-from senseinduce.corpus.sampling import sample
 from senseinduce.corpus.vocabulary import Vocabulary
 from senseinduce.io.labelling import Labelling
 from senseinduce.runtime.errors import InputError, SettingError, UnknownWordError

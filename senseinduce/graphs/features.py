@@ -7,11 +7,10 @@ from itertools import pairwise
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
-from senseinduce.corpus.contexts import Contexts
+from senseinduce.corpus.contexts import Contexts, sample
 from senseinduce.corpus.index import Index
 from senseinduce.corpus.interning import hash_words
 from senseinduce.corpus.occurrences import find
-from senseinduce.corpus.sampling import sample
 from senseinduce.corpus.target import Target
 from senseinduce.graphs.dependency import WORDS, Triples, relations_of, slots_in
 from senseinduce.runtime.arrays import Array, Arrays, prefixed, under

@@ -1,7 +1,6 @@
 """A sparse graph of words, and the forms that other programs take it in."""
 
 import csv
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -13,13 +12,12 @@ lazy import igraph
 lazy import networkx as nx
 
 from senseinduce.io.delimited import guard
+from senseinduce.io.outputs import GRAPHS, check_output
 from senseinduce.runtime.arrays import Array
-from senseinduce.runtime.errors import SettingError, StoreError
-from senseinduce.runtime.files import PathLike, replacing, writing
+from senseinduce.runtime.errors import SettingError
+from senseinduce.runtime.files import PathLike, replacing
 
 _DELIMITERS = {".csv": ",", ".tsv": "\t", ".txt": "\t", ".edges": "\t"}
-_XML = (".graphml", ".gexf")
-_OURS = re.compile(rb'^source.target.(weight|distance)\b|attr.name="measure"|<creator>NetworkX')
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -141,9 +139,10 @@ class Graph:
 
     def save(self, path: PathLike) -> None:
         """Write GraphML, GEXF or an edge list, as the extension says."""
-        extension = check_graph_output(path)
+        check_output(path, GRAPHS)
+        extension = Path(path).suffix.lower()
         with replacing(Path(path)) as draft:
-            if extension in _XML:
+            if extension not in _DELIMITERS:
                 write = nx.write_graphml if extension == ".graphml" else nx.write_gexf
                 write(self.to_networkx(), draft)
                 return
@@ -159,24 +158,3 @@ class Graph:
 
     def __repr__(self) -> str:
         return f"<Graph of {self.summary}>"
-
-
-def check_graph_output(path: PathLike) -> str:
-    """Refuse a path that no graph can or should be written to, or else return its extension."""
-    path = Path(path)
-    if path.is_dir():
-        raise StoreError(f"{path} is a folder. Name a file, such as {path / 'words.graphml'}.")
-    if path.suffix.lower() not in (*_XML, *_DELIMITERS):
-        raise StoreError(
-            f"Cannot tell which format to write {path} in. End its name with .graphml or .gexf, "
-            "or for an edge list with .csv, .tsv, .txt or .edges."
-        )
-    if path.is_file():
-        with writing(path), path.open("rb") as file:
-            opening = file.read(2000)
-        if opening and not _OURS.search(opening):
-            raise StoreError(
-                f"{path} is not a graph that senseinduce wrote, and would be lost. "
-                "Choose another name, or delete it first."
-            )
-    return path.suffix.lower()

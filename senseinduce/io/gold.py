@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 from unicodedata import normalize
 
-from senseinduce.io import read_rows, read_usages
 from senseinduce.io.labelling import (
     Answer,
     Labelling,
@@ -17,6 +16,7 @@ from senseinduce.io.labelling import (
     read_key,
     regroup,
 )
+from senseinduce.io.reading import read_rows, read_usages
 from senseinduce.io.records import Usage
 from senseinduce.io.tables import as_text, is_blank, roles
 from senseinduce.runtime.errors import InputError

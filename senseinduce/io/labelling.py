@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from unicodedata import normalize
 
-from senseinduce.io import read_lines
+from senseinduce.io.reading import read_lines
 from senseinduce.runtime.errors import InputError
 from senseinduce.runtime.files import PathLike, replacing
 

@@ -1,5 +1,6 @@
-"""The public readers: each sends a file to the parser of its format."""
+"""The readers of documents, usages, rows and word lists. Each sends a file to its parser."""
 
+import re
 from collections.abc import Generator, Iterator, Sequence
 from itertools import chain, count
 from typing import Any
@@ -12,15 +13,17 @@ from senseinduce.io.jsonl import is_json, json_rows
 from senseinduce.io.markup import with_root, xml_events
 from senseinduce.io.plain import plain_documents
 from senseinduce.io.records import Document, Usage
-from senseinduce.io.rows import table_documents, table_usages
 from senseinduce.io.senseval import xml_usages
 from senseinduce.io.source import Source, open_sources
-from senseinduce.io.tables import Row, roles
+from senseinduce.io.tables import Row, roles, table_documents, table_usages
 from senseinduce.io.tei import TEI_ROOTS, tei_documents
 from senseinduce.io.vertical import vertical_documents
+from senseinduce.runtime.errors import InputError
 from senseinduce.runtime.files import PathLike
 
 _TABLES = ("jsonl", "csv", "tsv", "raw-tsv", "xlsx", "parquet")
+_FORM_NAMES = {"form", "word", "token"}
+_NOT_WORDS = re.compile(r'#|"?sep=.?"?$')  # a comment, or Excel's hint of the separator
 
 
 def read_documents(
@@ -123,3 +126,37 @@ def _not_table(source: Source, numbers: Iterator[int]) -> Iterator[Document | Us
     if root in TEI_ROOTS:
         return tei_documents(source, events)
     return xml_usages(source, events, numbers)
+
+
+def read_stop_words(path: PathLike) -> list[str]:
+    return [word for _, cells in _word_list(path) for cell in cells for word in cell.split()]
+
+
+def read_lemmas(path: PathLike) -> dict[str, str]:
+    """A form and then its lemma to a line, or the columns that a header calls so."""
+    rows = [(n, cells if any(cells[1:]) else cells[0].split()) for n, cells in _word_list(path)]
+    for place, (_, cells) in enumerate(rows):
+        names = [cell.casefold() for cell in cells]
+        if "lemma" in names and (known := [name for name in names if name in _FORM_NAMES]):
+            columns = names.index(known[0]), names.index("lemma")
+            rows = [
+                (n, [c for i in columns for c in row[i : i + 1]]) for n, row in rows[place + 1 :]
+            ]
+            break
+    lemmas = {}
+    for number, cells in rows:
+        words = list(filter(None, cells))
+        if len(words) != 2 or len(words[0].split()) > 1:
+            raise InputError(
+                f"{path}, line {number}: give one form and then its lemma, and no more; "
+                "or name the columns form and lemma in a header."
+            )
+        lemmas[words[0]] = " ".join(words[1].split())
+    return lemmas
+
+
+def _word_list(path: PathLike) -> Iterator[tuple[int, list[str]]]:
+    for number, line in enumerate(read_lines(path), 1):
+        cells = [cell.replace('"', " ").strip() for cell in re.split("[\t,;|]", line)]
+        if any(cells) and not _NOT_WORDS.match(line):
+            yield number, cells

@@ -20,59 +20,53 @@ lazy from xlsxwriter.exceptions import FileCreateError
 from senseinduce.io.delimited import guard
 from senseinduce.io.files import extensions, through
 from senseinduce.runtime.errors import StoreError
-from senseinduce.runtime.files import PathLike, replacing, writing
+from senseinduce.runtime.files import PathLike, replacing
 
 Rows = Iterable[Mapping[str, Any]]
 
-_STREAMS = (".jsonl", ".ndjson", ".csv", ".tsv")
-_FILES = (".xlsx", ".parquet", ".key")  # never compressed; `write_tags` writes keys
 _JSON = orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_NON_STR_KEYS
 _BATCH = 50_000  # rows
 _SHEET_ROWS, _SHEET_COLUMNS, _CELL_LENGTH = 1_048_576, 16_384, 32_767
 
 
-def check_table_format(path: Path) -> None:
-    extension, compression = extensions(path)
-    with writing(path):
-        if path.is_dir():
-            raise StoreError(f"{path} is a folder. Name a file, such as {path / 'tags.csv'}.")
-        if extension not in _STREAMS and (compression or extension not in _FILES):
-            raise StoreError(
-                f"Cannot tell which format to write {path} in. End its name with .jsonl, .csv or "
-                ".tsv (and .gz, .bz2, .xz or .zst to compress it), .xlsx or .parquet; or, for "
-                "sense tags, .key."
-            )
-        if not (parent := next(p for p in path.absolute().parents if p.exists())).is_dir():
-            raise StoreError(f"Cannot write {path}: {parent} is not a folder. Choose another path.")
-
-
 def write_table(rows: Rows, path: PathLike | None) -> None:
-    """Write `rows` in the format that the extension names; None or "-" is JSON Lines on stdout."""
-    if path is None or str(path) == "-":
+    """Write `rows` where `check_output` allowed it; None or "-" is JSON Lines on stdout."""
+    file = None if path is None or str(path) == "-" else Path(path)
+    extension = extensions(file)[0] if file else ".jsonl"
+    if extension == ".key":
+        raise StoreError(f"Cannot write {file}: a key file holds only sense tags. Write .csv.")
+    if file and extension == ".parquet":
+        with replacing(file) as draft:
+            _write_parquet(rows, draft)
+    elif file and extension == ".xlsx":
+        with replacing(file) as draft:
+            _write_workbook(rows, draft, file)
+    elif file or hasattr(sys.stdout, "buffer"):
+        with output_stream(file) as stream:
+            if file and extension in (".csv", ".tsv"):
+                _write_delimited(rows, stream, "," if extension == ".csv" else "\t", file)
+            else:
+                stream.writelines(_json(row) + b"\n" for row in rows)
+    else:  # a notebook
+        sys.stdout.writelines(_json(row).decode() + "\n" for row in rows)
         sys.stdout.flush()
-        if hasattr(sys.stdout, "buffer"):  # UTF-8, whatever the locale
-            _write_jsonl(rows, sys.stdout.buffer)
-        else:  # a notebook
-            sys.stdout.writelines(_json(row).decode() + "\n" for row in rows)
+
+
+@contextmanager
+def output_stream(path: Path | None) -> Iterator[IO[bytes]]:
+    """Bytes to stdout, or to a file that is compressed as its name says and appears only whole."""
+    if path is None:
+        sys.stdout.flush()
+        yield sys.stdout.buffer
         sys.stdout.flush()
         return
-    path = Path(path)
-    check_table_format(path)
-    extension, compression = extensions(path)
-    if extension == ".key":
-        raise StoreError(f"Cannot write {path}: a key file holds only sense tags. Write .csv.")
-    with replacing(path) as draft:
-        if extension == ".parquet":
-            _write_parquet(rows, draft)
-        elif extension == ".xlsx":
-            _write_workbook(rows, draft, path)
-        else:
-            with draft.open("wb") as file, through(compression, file, "wb") as stream:
-                stream.write(b"")  # or an empty .zst would have no frame
-                if extension in (".csv", ".tsv"):
-                    _write_delimited(rows, stream, "," if extension == ".csv" else "\t", draft)
-                else:
-                    _write_jsonl(rows, stream)
+    with (
+        replacing(path) as draft,
+        draft.open("wb") as file,
+        through(extensions(path)[1], file, "wb") as stream,
+    ):
+        stream.write(b"")  # or an empty .zst would have no frame
+        yield stream
 
 
 def _json(value: Any) -> bytes:
@@ -98,11 +92,6 @@ def _flat(cell: Any) -> Any:
     return cell if isinstance(cell, str | int | float | date | time) else str(cell)
 
 
-def _write_jsonl(rows: Rows, file: IO[bytes]) -> None:
-    for row in rows:
-        file.write(_json(row) + b"\n")
-
-
 @contextmanager
 def _as_grid(rows: Rows, beside: Path) -> Iterator[Iterator[list[Any]]]:
     """The header, then each row's cells. Rows wait on disk, as the last may add a column."""
@@ -116,8 +105,8 @@ def _as_grid(rows: Rows, beside: Path) -> Iterator[Iterator[list[Any]]]:
         yield chain([list(columns)], body) if columns else iter(())
 
 
-def _write_delimited(rows: Rows, file: IO[bytes], separator: str, draft: Path) -> None:
-    with _as_grid(rows, draft) as grid, io.TextIOWrapper(file, "utf-8", newline="") as text:
+def _write_delimited(rows: Rows, file: IO[bytes], separator: str, path: Path) -> None:
+    with _as_grid(rows, path) as grid, io.TextIOWrapper(file, "utf-8", newline="") as text:
         csv.writer(text, delimiter=separator).writerows(
             [guard(cell) if isinstance(cell, str) else cell for cell in cells] for cells in grid
         )

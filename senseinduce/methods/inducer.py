@@ -6,9 +6,9 @@ from functools import cache, partial
 from importlib.metadata import version
 from typing import Any
 
+from senseinduce.corpus.contexts import sample
 from senseinduce.corpus.index import Index
 from senseinduce.corpus.occurrences import Occurrences
-from senseinduce.corpus.sampling import sample
 from senseinduce.methods.base import Job, Method
 from senseinduce.methods.shared.describe import describe
 from senseinduce.runtime.errors import SettingError

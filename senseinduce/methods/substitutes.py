@@ -6,10 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.sparse import csr_array
 
-from senseinduce.corpus.contexts import Contexts
+from senseinduce.corpus.contexts import Contexts, downsample
 from senseinduce.corpus.index import Index
 from senseinduce.corpus.interning import hash_words
-from senseinduce.corpus.sampling import downsample
 from senseinduce.graphs.trees import agglomerate, average_link, cut
 from senseinduce.methods.base import Job, UsageMethod
 from senseinduce.methods.shared.describe import Induced

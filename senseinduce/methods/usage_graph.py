@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from senseinduce.corpus.contexts import Contexts
-from senseinduce.corpus.sampling import downsample
+from senseinduce.corpus.contexts import Contexts, downsample
 from senseinduce.graphs.clustering import leiden, nearest_neighbours
 from senseinduce.graphs.trees import average_link, cut
 from senseinduce.methods.base import Job, UsageMethod

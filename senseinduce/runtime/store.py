@@ -150,7 +150,7 @@ class Draft:
             _remove(self.path / CACHE, _CACHED)
 
 
-def check_output(path: PathLike, kind: Kind) -> None:
+def check_store_output(path: PathLike, kind: Kind) -> None:
     """Refuse a path that holds anything but a store of this kind, damaged or not."""
     path = Path(path)
     with writing(path):
@@ -168,11 +168,11 @@ def check_output(path: PathLike, kind: Kind) -> None:
 def drafting(path: PathLike, kind: Kind) -> Iterator[Draft]:
     """Lock a store for writing. Whatever happens, its last committed state stays whole."""
     path = Path(path)
-    check_output(path, kind)
+    check_store_output(path, kind)
     is_new = not path.exists()
     with locked(path / _LOCK, path):
         try:
-            check_output(path, kind)  # another command may have ended since we looked
+            check_store_output(path, kind)  # another command may have ended since we looked
             _sweep(path)  # what a killed one left may be what fills the disk
             yield Draft(path.absolute(), kind)
         finally:

@@ -12,7 +12,7 @@ from senseinduce.io.records import Document, Usage
 from senseinduce.runtime.arrays import Arrays
 from senseinduce.runtime.errors import StoreError, UnknownWordError
 from senseinduce.runtime.files import PathLike
-from senseinduce.runtime.store import INVENTORY, Store, check_output, drafting
+from senseinduce.runtime.store import INVENTORY, Store, check_store_output, drafting
 from senseinduce.senses.sense import Tag
 from senseinduce.senses.storage import Saved, as_block, pack_catalogue, pack_word, unpack_word
 from senseinduce.senses.word import Word
@@ -205,7 +205,7 @@ def check_inventory_output(
     path: PathLike, heir: Inventory | None = None, *, over_edits: bool = False
 ) -> None:
     """Refuse a path that holds anything but an inventory, or work that `heir` does not carry on."""
-    check_output(path, INVENTORY)
+    check_store_output(path, INVENTORY)
     saved = _saved(path)
     opened = None if heir is None else heir._versions.get(Path(path).resolve())
     if opened is not None and saved not in ({}, opened):

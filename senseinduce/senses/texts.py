@@ -8,11 +8,10 @@ from itertools import chain
 import numpy as np
 
 from senseinduce.corpus.concordance import Example
-from senseinduce.corpus.contexts import Contexts, contexts_of
+from senseinduce.corpus.contexts import Contexts, contexts_of, sample
 from senseinduce.corpus.index import Index
 from senseinduce.corpus.inputs import Inputs, open_inputs
 from senseinduce.corpus.occurrences import Occurrences, Where, find, locate
-from senseinduce.corpus.sampling import sample
 from senseinduce.corpus.target import Target
 from senseinduce.io.records import Document, Usage, word_class
 from senseinduce.runtime.errors import InputError, UnknownWordError

@@ -20,7 +20,7 @@ from senseinduce.senses.inventory import Inventory
 from senseinduce.senses.word import Word
 from senseinduce.viz.colours import colours_of
 from senseinduce.viz.page import asset, opening
-from senseinduce.viz.svg import svg_of
+from senseinduce.viz.scene import svg_of
 from senseinduce.viz.text import clean, match_of, percent, sides_of, source_of
 from senseinduce.viz.views import scene_of, views_of
 

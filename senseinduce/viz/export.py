@@ -6,9 +6,10 @@ from typing import Any
 
 import networkx as nx
 
+from senseinduce.io.outputs import MAKER
 from senseinduce.senses.word import Word
 from senseinduce.viz.colours import TEXT, colours_of
-from senseinduce.viz.text import MAKER, clean
+from senseinduce.viz.text import clean
 from senseinduce.viz.views.graph import regions_of
 
 _COLUMNS = 8

@@ -2,27 +2,30 @@
 
 import io
 import math
+import unicodedata
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any
 
 import matplotlib
 import matplotlib.path
 import numpy as np
+from matplotlib import font_manager
 from matplotlib.artist import Artist
 from matplotlib.collections import CircleCollection
 from matplotlib.figure import Figure
+from matplotlib.ft2font import FT2Font
 from matplotlib.patches import PathPatch
-from matplotlib.text import Text as TextArtist
+from matplotlib.text import Text
 from matplotlib.transforms import IdentityTransform, Transform
 lazy from matplotlib.backends.backend_pdf import PdfPages
 
+from senseinduce.io.outputs import MAKER
+from senseinduce.runtime.reporting import note
 from senseinduce.viz.colours import PAPER
-from senseinduce.viz.fonts import families_for
-from senseinduce.viz.scene import Box, Curve, Dots, Scene, Shape, Text
-from senseinduce.viz.text import MAKER
+from senseinduce.viz.scene import FAMILY, Box, Curve, Dots, Label, Scene, Shape, bundled_font
 
 _Outline = matplotlib.path.Path
 _CODES = {"M": _Outline.MOVETO, "L": _Outline.LINETO, "Q": _Outline.CURVE3, "C": _Outline.CURVE4}
@@ -33,6 +36,7 @@ _METADATA: dict[str, dict[str, Any]] = {
 }
 _ALIGNMENTS: dict[str, Any] = {"start": "left", "middle": "center", "end": "right"}
 _POINTS = 72  # to an inch
+_EAST_ASIAN = {"Cjk", "Hiragana", "Katakana", "Hangul", "Bopomofo", "Ideographic", "Fullwidth"}
 
 
 class Picture(Figure):
@@ -51,7 +55,7 @@ def figure_of(scenes: Sequence[Scene]) -> Figure:
     columns = math.ceil(len(scenes) ** 0.5)
     rows = math.ceil(len(scenes) / columns)
     figure = Picture((columns * width / _POINTS, rows * height / _POINTS), facecolor=PAPER)
-    texts = (shape.text for scene in scenes for shape in scene.shapes if isinstance(shape, Text))
+    texts = (shape.text for scene in scenes for shape in scene.shapes if isinstance(shape, Label))
     families = [*families_for("".join(texts)), "sans-serif"]
     for place, (scene, (left, top, own_width, own_height)) in enumerate(
         zip(scenes, pages, strict=True)
@@ -98,8 +102,8 @@ def _reproducible() -> Iterator[None]:
 
 def _artist(shape: Shape, families: list[str], transform: Transform) -> Artist:
     match shape:
-        case Text():
-            return TextArtist(
+        case Label():
+            return Text(
                 shape.x,
                 shape.baseline,
                 shape.text,
@@ -152,3 +156,31 @@ def _rounded(box: Box) -> matplotlib.path.Path:
     codes = np.concatenate([np.asarray(arc.codes) for arc in arcs])
     codes[1:][codes[1:] == _Outline.MOVETO] = _Outline.LINETO
     return _Outline(np.vstack([points, points[0]]), np.append(codes, _Outline.CLOSEPOLY))
+
+
+def families_for(text: str) -> list[str]:
+    """The fonts here that draw `text` between them. Says what to install for the rest."""
+    families = [FAMILY]
+    missing = {
+        ord(c) for c in text if c.isprintable() and not bundled_font(False).get_char_index(ord(c))
+    }
+    # Matplotlib's own list of fonts is cached, and would not hold one that was just installed.
+    paths = font_manager.findSystemFonts() if missing else []
+    for path in sorted(paths, key=lambda path: ("Sans" not in path, "Regular" not in path, path)):
+        with suppress(OSError, RuntimeError):  # a font that FreeType cannot use
+            font = FT2Font(path)
+            if font.scalable and (drawn := set(filter(font.get_char_index, missing))):
+                font_manager.fontManager.addfont(path)
+                families.append(font.family_name)
+                missing -= drawn
+    for advice, sample in {_advice(chr(code)): chr(code) for code in sorted(missing)}.items():
+        note(f"No font here can draw {sample!r}. Install {advice}, or write .html.")
+    return families
+
+
+def _advice(character: str) -> str:
+    script = unicodedata.name(character, "Symbols").replace("-", " ").split()[0].title()
+    if script in _EAST_ASIAN:
+        return "Noto Sans CJK (on Debian and Ubuntu, fonts-noto-cjk)"
+    script = script if unicodedata.category(character)[0] in "LM" else "Symbols"
+    return f"Noto Sans {script} (on Debian and Ubuntu, fonts-noto-core)"

@@ -8,7 +8,7 @@ from senseinduce.senses.inventory import Inventory
 from senseinduce.senses.sense import Sense
 from senseinduce.senses.word import Word
 from senseinduce.viz.colours import MUTED, PAPER, RULE, TEXT, Colour, colours_of
-from senseinduce.viz.svg import svg_of
+from senseinduce.viz.scene import svg_of
 from senseinduce.viz.text import as_markup, match_of, percent, sides_of, source_of
 from senseinduce.viz.views import scene_of
 

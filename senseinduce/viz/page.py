@@ -1,13 +1,35 @@
-"""One HTML file that needs nothing else, and that the browser keeps off the network."""
+"""HTML pages that need no other file and stay off the network: their head, and tagged text."""
 
+import re
 from base64 import b64encode
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import astuple
+from functools import cache
 from hashlib import sha256
 from html import escape
 from importlib.resources import files
+from pathlib import Path
 
-from senseinduce.viz.colours import MUTED, PAPER, RULE, TEXT, on_dark_paper, palette
-from senseinduce.viz.text import MAKER, clean
+from senseinduce.io.outputs import MAKER
+from senseinduce.io.records import Document
+from senseinduce.runtime.reporting import counted
+from senseinduce.senses.inventory import Inventory
+from senseinduce.senses.sense import Tag
+from senseinduce.viz.colours import (
+    MUTED,
+    NEUTRAL,
+    PAPER,
+    RULE,
+    TEXT,
+    Colours,
+    colours_of,
+    on_dark_paper,
+    palette,
+)
+from senseinduce.viz.text import clean
+
+_LINE_BREAK = re.compile(r"\r\n?|\n")
 
 
 def asset(name: str) -> str:
@@ -51,3 +73,64 @@ def _colours(swaps: dict[str, str]) -> str:
         selector + "{" + ";".join(f"--{k}:{swaps.get(v, v)}" for k, v in own.items()) + "}"
         for selector, own in rules.items()
     )
+
+
+def write_tagged(
+    inventory: Inventory, passages: Iterable[tuple[Document, Sequence[Tag]]], path: Path
+) -> None:
+    """Each document with its tags. The key comes last, so that nothing is held but its counts."""
+
+    @cache
+    def colours(name: str) -> Colours:
+        return colours_of(inventory[name])
+
+    def class_of(id: str | None) -> str:
+        return (colours(id.rpartition("#")[0])[id] if id else NEUTRAL).css_class
+
+    counts: Counter[tuple[str, str, str]] = Counter()
+    with path.open("w", encoding="utf-8") as page:
+        page.write(opening("Tagged text", "tagged.css") + "<main>\n")
+        for document, tags in passages:
+            counts.update((tag.lemma, tag.sense or "", tag.label or "") for tag in tags)
+            title = _escaped(document.metadata.get("title") or document.id)
+            page.write(f'<article><h2>{title}</h2><p dir="auto">')
+            page.writelines(_marked(document, tags, class_of))
+            page.write("</p></article>\n")
+        page.write(f"</main>\n<aside><h1>{counted(counts.total(), 'occurrence')}</h1><ul>\n")
+        for (lemma, id, label), count in sorted(counts.items(), key=lambda c: (c[0][0], -c[1])):
+            name = f"{_mark(lemma, id, class_of(id))} {_escaped(label or 'no sense')}"
+            page.write(f"<li><span>{name}</span><small>{count:,}</small></li>\n")
+        page.write("</ul></aside>\n</html>\n")
+
+
+def _marked(
+    document: Document, tags: Sequence[Tag], class_of: Callable[[str | None], str]
+) -> Iterator[str]:
+    """Of occurrences that overlap, such as *hot dog* and *dog*, the first and longest is shown."""
+    spans = [(t.start, t.end, t) for t in tags if t.start is not None and t.end is not None]
+    done = 0
+    for start, end, tag in sorted(spans, key=lambda span: (span[0], -span[1])):
+        start, end = start - document.offset, end - document.offset
+        if start >= done:
+            yield _escaped(document.text[done:start])
+            yield _mark(document.text[start:end], tag.sense, class_of(tag.sense), _hint(tag))
+            done = end
+    yield _escaped(document.text[done:])
+
+
+def _mark(text: str, id: str | None, css_class: str, hint: str = "") -> str:
+    """The number tells senses apart where colour cannot."""
+    number = _escaped(id.rpartition("#")[2]) if id else "?"
+    hinted = f' tabindex="0" data-hint="{_escaped(hint)}"' * bool(hint)
+    return f'<mark class="{css_class}" data-number="{number}"{hinted}>{_escaped(text)}</mark>'
+
+
+def _hint(tag: Tag) -> str:
+    if not tag.sense:
+        return f"No sense: {tag.reason}"
+    decided = f"\ndecided by: {', '.join(tag.clues)}" * bool(tag.clues)
+    return f"{tag.sense}: {tag.label}\nconfidence {tag.confidence:.2f}{decided}"
+
+
+def _escaped(text: str) -> str:
+    return "\n".join(escape(clean(line)) for line in _LINE_BREAK.split(text))

@@ -1,25 +1,33 @@
-"""A picture as plain shapes. Views make scenes; figure.py and svg.py draw them.
+"""A picture as plain shapes, the width of its text, and its SVG for a page.
 
-Lengths are in points, and y grows downward.
+Views make scenes, and figure.py draws them with matplotlib. Lengths are points; y grows downward.
 """
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cache
+from html import escape
+from pathlib import Path
 from typing import Literal
 
 import numpy as np
+from matplotlib import get_data_path
+from matplotlib.ft2font import FT2Font
 
 from senseinduce.runtime.arrays import Array
-from senseinduce.viz.colours import TEXT, Colours
-from senseinduce.viz.fonts import width_of
+from senseinduce.viz.colours import PAPER, TEXT, Colours
+from senseinduce.viz.text import as_markup, clean
 
 Bounds = tuple[float, float, float, float]  # left, top, right, bottom
 Anchor = Literal["start", "middle", "end"]
 _MARGIN = 18
+FAMILY = "DejaVu Sans"  # comes with matplotlib, so every machine lays a picture out alike
+# None is wider than the font that the scene was measured in.
+_FONTS = "system-ui,'Segoe UI',Helvetica,Arial,'DejaVu Sans',sans-serif"
 
 
 @dataclass(frozen=True)
-class Text:
+class Label:
     x: float
     y: float  # the middle of the line
     text: str
@@ -84,11 +92,11 @@ class Dots:
         return _extent(self.points)
 
 
-Shape = Text | Box | Curve | Dots
+Shape = Label | Box | Curve | Dots
 
 
 @dataclass(frozen=True)
-class Group:
+class ShapeGroup:
     """Shapes that the explorer treats as one thing."""
 
     shapes: Sequence[Shape]
@@ -101,12 +109,12 @@ class Group:
 class Scene:
     title: str
     colours: Colours
-    groups: list[Group] = field(default_factory=list)  # from back to front
+    groups: list[ShapeGroup] = field(default_factory=list)  # from back to front
 
     def add(
         self, *shapes: Shape, sense: str | None = None, word: str | None = None, hint: str = ""
     ) -> None:
-        self.groups.append(Group(shapes, sense, word, hint))
+        self.groups.append(ShapeGroup(shapes, sense, word, hint))
 
     @property
     def shapes(self) -> list[Shape]:
@@ -126,3 +134,73 @@ class Scene:
 def _extent(points: Array | Sequence[tuple[float, float]]) -> Bounds:
     across, down = np.asarray(points, float).T.tolist()
     return min(across), min(down), max(across), max(down)
+
+
+def width_of(text: str, size: float, bold: bool = False) -> float:
+    return size * sum(_advance(character, bold) for character in text)
+
+
+@cache
+def bundled_font(bold: bool) -> FT2Font:
+    name = "DejaVuSans-Bold.ttf" if bold else "DejaVuSans.ttf"
+    font = FT2Font(str(Path(get_data_path(), "fonts", "ttf", name)))
+    font.set_size(100, 72)
+    return font
+
+
+@cache
+def _advance(character: str, bold: bool) -> float:
+    """In ems. What the font lacks may be as wide as a Chinese character."""
+    font = bundled_font(bold)
+    if not font.get_char_index(ord(character)):
+        return 1.15
+    return font.load_char(ord(character)).linearHoriAdvance / 65536 / 100
+
+
+def svg_of(scene: Scene, style: str = "") -> str:
+    left, top, width, height = map(round, scene.page)
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="{left} {top} {width} {height}" '
+        f'width="{width}" height="{height}" font-family="{_FONTS}"'
+        f"{_attributes({'aria-label': scene.title, 'style': style})}>"
+        f'<rect x="{left}" y="{top}" width="{width}" height="{height}" fill="{PAPER}"/>'
+        f"{''.join(map(_group, scene.groups))}</svg>"
+    )
+
+
+def _group(group: ShapeGroup) -> str:
+    marks = {"data-sense": group.sense, "data-word": group.word, "data-hint": group.hint}
+    return f"<g{_attributes(marks)}>{''.join(map(_shape, group.shapes))}</g>"
+
+
+def _shape(shape: Shape) -> str:
+    match shape:
+        case Label():
+            style = {"font-weight": "bold" * shape.bold, "text-anchor": shape.anchor}
+            return (
+                f'<text x="{shape.x:.0f}" y="{shape.baseline:.1f}" font-size="{shape.size:.1f}" '
+                f'fill="{shape.fill}"{_attributes(style)}>{as_markup(shape.text, "tspan")}</text>'
+            )
+        case Box():
+            return (
+                f'<rect x="{shape.left:.1f}" y="{shape.top:.1f}" width="{shape.width:.1f}" '
+                f'height="{shape.height:.1f}" rx="{shape.radius:.0f}" fill="{shape.fill}"'
+                f"{_attributes({'stroke': shape.stroke})}/>"
+            )
+        case Curve():
+            path = "".join(
+                command + " ".join(f"{x:.1f} {y:.1f}" for x, y in points)
+                for command, points in shape.segments()
+            )
+            stroke = f' stroke="{shape.stroke}" stroke-width="{shape.width:.1f}"'
+            return f'<path d="{path}" fill="{shape.fill or "none"}"{stroke * bool(shape.stroke)}/>'
+        case Dots():
+            dots = "".join(
+                f'<circle cx="{x:.0f}" cy="{y:.0f}" r="{shape.radius:.1f}"/>'
+                for x, y in shape.points.tolist()
+            )
+            return f'<g fill="{shape.fill}" fill-opacity="{shape.opacity}">{dots}</g>'
+
+
+def _attributes(values: dict[str, str | None] | dict[str, str]) -> str:
+    return "".join(f' {name}="{escape(clean(value))}"' for name, value in values.items() if value)

@@ -8,7 +8,6 @@ from senseinduce.runtime.reporting import printable
 from senseinduce.senses.display import support_of
 from senseinduce.senses.sense import Sense
 
-MAKER = "Drawn by senseinduce"  # in every file that we write, which may then be replaced
 _NOT_XML = re.compile("[\ud800-\udfff\ufffe\uffff]")
 
 

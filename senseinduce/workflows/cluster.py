@@ -12,7 +12,7 @@ import numpy as np
 from senseinduce.corpus.lookup import resolve
 from senseinduce.corpus.occurrences import locate
 from senseinduce.corpus.target import Target
-from senseinduce.io import read_usages
+from senseinduce.io.reading import read_usages
 from senseinduce.io.records import Document, Usage, word_class
 from senseinduce.runtime.errors import InputError
 from senseinduce.runtime.files import PathLike

@@ -6,9 +6,9 @@ from functools import cache
 from itertools import combinations
 from typing import Any, Unpack
 
+from senseinduce.corpus.contexts import sample
 from senseinduce.corpus.index import Corpus, Index
 from senseinduce.corpus.occurrences import Where, find
-from senseinduce.corpus.sampling import sample
 from senseinduce.evaluation.hard import adjusted_rand, contingency
 from senseinduce.methods import METHODS, get_method
 from senseinduce.runtime.arrays import Array

@@ -6,13 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from senseinduce.corpus.contexts import REACH
+from senseinduce.corpus.contexts import REACH, sample
 from senseinduce.corpus.index import Corpus, Index
 from senseinduce.corpus.inputs import open_corpus
 from senseinduce.corpus.language import Language
 from senseinduce.corpus.lookup import absence, resolve
 from senseinduce.corpus.occurrences import find
-from senseinduce.corpus.sampling import sample
 from senseinduce.graphs.association import MEASURES
 from senseinduce.graphs.cooccurrence import (
     SCOPES,

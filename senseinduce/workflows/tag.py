@@ -1,21 +1,20 @@
 """Tagging files, and writing tags."""
 
-import os
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import groupby, tee
+from itertools import chain, groupby, tee
 from pathlib import Path
 from typing import Any
 
 from senseinduce.corpus.index import Index
 from senseinduce.corpus.inputs import Inputs, each_input, is_index, open_inputs
-from senseinduce.io import check_table_output, write_table
-from senseinduce.io.files import extensions, through
+from senseinduce.io.files import extensions
 from senseinduce.io.labelling import Labelling, answer_of, collect, item_name, regroup, write_key
-from senseinduce.io.outputs import check_replaceable
+from senseinduce.io.outputs import PAGES, TABLES, TAGS, check_output
 from senseinduce.io.records import Document, Usage
+from senseinduce.io.writing import output_stream, write_table
 from senseinduce.runtime.errors import InputError
 from senseinduce.runtime.files import PathLike, replacing
 from senseinduce.runtime.reporting import note
@@ -23,8 +22,7 @@ from senseinduce.senses.columns import Tagged
 from senseinduce.senses.inventory import Inventory, as_inventory
 from senseinduce.senses.sense import Tag
 from senseinduce.senses.tagger import NOT_IN_INVENTORY, NOT_IN_TEXT, Tagger
-from senseinduce.viz.tagged import write_tagged
-from senseinduce.workflows.outputs import check_file_output
+from senseinduce.viz.page import write_tagged
 lazy from senseinduce.senses import export
 
 _NOTHING_FOUND = "None of the inventory's words is in the input."
@@ -62,31 +60,20 @@ def tag_corpus(
     A `path` that ends in .txt gets the text itself: a sentence a line, with tokens like bass#2.
     """
     sources = list(each_input(inputs))
-    files = [source for source in sources if isinstance(source, str | os.PathLike)]
+    check_output(path, TAGS, sources)
     output = None if path is None or str(path) == "-" else Path(path)
-    extension, compression = extensions(output) if output else (".jsonl", "")
-    if output and extension == ".txt":
-        check_replaceable(output, files)
-    else:
-        check_table_output(output, files)
-        has_columns = extension in (".jsonl", ".ndjson", ".parquet") and all(map(is_index, sources))
-        if not (has_columns and (output or hasattr(sys.stdout, "buffer"))):
-            write_tags(tag(senses, sources, threshold=threshold, **reading), output)
-            return
-    shards = _shards(Tagger(as_inventory(senses), threshold), open_inputs(sources, **reading))
-    write = export.write_text if extension == ".txt" else export.write_json_lines
-    if output is None:
-        sys.stdout.flush()
-        write(shards, sys.stdout.buffer)
-        sys.stdout.flush()
+    extension = extensions(output)[0] if output else ".jsonl"
+    has_columns = extension in (".jsonl", ".ndjson", ".parquet") and all(map(is_index, sources))
+    if extension != ".txt" and not (has_columns and (output or hasattr(sys.stdout, "buffer"))):
+        write_tags(tag(senses, sources, threshold=threshold, **reading), output)
         return
-    with replacing(output) as draft:
-        if extension == ".parquet":
+    shards = _shards(Tagger(as_inventory(senses), threshold), open_inputs(sources, **reading))
+    if output and extension == ".parquet":
+        with replacing(output) as draft:
             export.write_parquet(shards, draft)
-            return
-        with draft.open("wb") as file, through(compression, file, "wb") as stream:
-            stream.write(b"")  # or an empty .zst would have no frame
-            write(shards, stream)
+    else:
+        with output_stream(output) as stream:
+            (export.write_text if extension == ".txt" else export.write_json_lines)(shards, stream)
 
 
 def _shards(
@@ -131,7 +118,7 @@ def with_summary(tags: Iterable[Tag]) -> Iterator[Tag]:
 
 def write_tags(tags: Iterable[Tag], path: PathLike | None) -> None:
     """Write tags in the format that the extension picks; without a path, to stdout."""
-    check_table_output(path)
+    check_output(path, TABLES)
     if path is not None and Path(path).suffix.lower() == ".key":
         write_key(as_labelling(tags), path)
         return
@@ -180,22 +167,14 @@ def highlight(
     The inputs are those of `tag`. Documents that hold none of the words are left out.
     """
     sources = list(each_input(inputs))
-    check_file_output(
-        Path(path), [source for source in sources if isinstance(source, str | os.PathLike)]
+    check_output(path, PAGES, sources)
+    tagger = Tagger(inventory := as_inventory(senses), threshold)
+    passages = chain.from_iterable(
+        _of_index(tagger, corpus) if isinstance(corpus, Index) else _of_texts(tagger, corpus)
+        for corpus in open_inputs(sources, **reading)
     )
-    inventory = as_inventory(senses)
-    tagger = Tagger(inventory, threshold)
-
-    def passages() -> Passages:
-        for corpus in open_inputs(sources, **reading):
-            yield from (
-                _of_index(tagger, corpus)
-                if isinstance(corpus, Index)
-                else _of_texts(tagger, corpus)
-            )
-
     with replacing(Path(path)) as draft:
-        write_tagged(inventory, passages(), draft)
+        write_tagged(inventory, passages, draft)
 
 
 def _of_texts(tagger: Tagger, texts: Iterable[Document | Usage]) -> Passages:

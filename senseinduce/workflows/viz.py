@@ -5,18 +5,18 @@ from pathlib import Path
 
 lazy from matplotlib.figure import Figure
 
-from senseinduce.runtime.errors import SettingError, StoreError, UnknownWordError
+from senseinduce.io.outputs import PICTURES, check_output
+from senseinduce.runtime.errors import SettingError, UnknownWordError
 from senseinduce.runtime.files import PathLike, replacing
+from senseinduce.runtime.reporting import option
 from senseinduce.senses.inventory import Inventory, as_inventory
 from senseinduce.senses.word import Word
 from senseinduce.viz.scene import Scene
 from senseinduce.viz.views import check_view, scene_of, views_for
-from senseinduce.workflows.outputs import check_file_output
 lazy from senseinduce.viz.explorer import write_explorer
 lazy from senseinduce.viz.export import write_graph
 lazy from senseinduce.viz.figure import figure_of, write_figure, write_pages
 
-_FORMATS = (".html", ".png", ".svg", ".pdf", ".graphml", ".gexf")
 _WORDS_IN_A_FIGURE = 12
 
 
@@ -49,12 +49,7 @@ def visualise(
     .graphml and .gexf are for Gephi and Cytoscape.
     """
     path, view = Path(path), check_view(view, by)
-    if (extension := path.suffix.lower()) not in _FORMATS:
-        raise StoreError(
-            f"Cannot tell which format to write {path} in. "
-            f"End its name with one of: {', '.join(_FORMATS)}."
-        )
-    check_file_output(path)
+    check_output(path, PICTURES)
     if not 30 <= dpi <= 600:
         raise SettingError(f"The resolution is {dpi} dots an inch; it must be from 30 to 600.")
     inventory = as_inventory(senses)
@@ -62,23 +57,21 @@ def visualise(
     names = list(dict.fromkeys(inventory[word].name for word in typed) or inventory)
     if not names:
         raise UnknownWordError("This inventory has no words to draw.")
-    chosen = map(inventory.__getitem__, names)
-
+    chosen, extension = map(inventory.__getitem__, names), path.suffix.lower()[1:]
     with replacing(path) as draft:
-        if extension == ".html":
-            write_explorer(
-                inventory, dict(zip(names, views_for(chosen, view), strict=False)), draft, by
-            )
-        elif extension in (".graphml", ".gexf"):
+        if extension in ("graphml", "gexf"):
             if view != "graph":
-                raise SettingError(f"{extension} holds the sense graph. Leave out --view and --by.")
-            write_graph(chosen, draft, extension[1:])
+                options = f"{option('view')} and {option('by')}"
+                raise SettingError(f".{extension} holds the sense graph. Leave out {options}.")
+            write_graph(chosen, draft, extension)
+        elif extension in ("png", "svg"):
+            write_figure(_scenes(list(chosen), view, by), draft, extension, dpi)
         else:
-            if extension == ".pdf":
-                views = zip(names, views_for(chosen, view), strict=False)
-                write_pages((scene_of(inventory[name], own, by) for name, own in views), draft)
+            views = dict(zip(names, views_for(chosen, view), strict=False))
+            if extension == "html":
+                write_explorer(inventory, views, draft, by)
             else:
-                write_figure(_scenes(list(chosen), view, by), draft, extension[1:], dpi)
+                write_pages((scene_of(inventory[name], views[name], by) for name in views), draft)
 
 
 def _scenes(words: Sequence[Word], view: str | None, by: str | None) -> list[Scene]:

@@ -12,8 +12,8 @@ from senseinduce.corpus.parsing import Parser
 from senseinduce.disambiguation import DEFAULT
 from senseinduce.disambiguation.base import method_class
 from senseinduce.disambiguation.tagging import NOT_IN_WORDNET, Disambiguator
-from senseinduce.io import check_table_output
 from senseinduce.io.labelling import answer_of, write_key
+from senseinduce.io.outputs import TABLES, check_output
 from senseinduce.io.records import Document, Usage
 from senseinduce.runtime.errors import InputError, SettingError
 from senseinduce.runtime.files import PathLike
@@ -79,7 +79,7 @@ def wsd(
 def write_senses(tags: Iterable[Tag], path: PathLike | None) -> None:
     """As `write_tags`, but a key file is in the all-words form: `id sense-key`."""
     if path is not None and Path(path).suffix.lower() == ".key":
-        check_table_output(path)
+        check_output(path, TABLES)
         answers = {str(n): {str(tag.id): answer_of(tag.sense)} for n, tag in enumerate(tags)}
         write_key(answers, path, items=False)
     else:

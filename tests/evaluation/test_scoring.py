@@ -12,7 +12,7 @@ from senseinduce.evaluation import (
     write_key,
 )
 from senseinduce.evaluation.baselines import baselines
-from senseinduce.io import read_usages
+from senseinduce.io.reading import read_usages
 from senseinduce.runtime.errors import InputError, SettingError
 
 

@@ -3,7 +3,8 @@ from contextlib import suppress
 
 import pytest
 
-from senseinduce.io import conllu, read_documents, tei, vertical
+from senseinduce.io import conllu, tei, vertical
+from senseinduce.io.reading import read_documents
 from senseinduce.runtime.errors import InputError
 
 CONLLU = """\

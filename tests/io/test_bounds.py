@@ -12,8 +12,9 @@ import senseinduce as si
 from senseinduce.corpus import index as index_module
 from senseinduce.corpus.lookup import resolve
 from senseinduce.corpus.occurrences import find
-from senseinduce.io import binary, read_documents, read_usages, source, spool
+from senseinduce.io import binary, source, spool
 from senseinduce.io import plain as pieces
+from senseinduce.io.reading import read_documents, read_usages
 
 
 @pytest.fixture

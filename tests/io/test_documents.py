@@ -9,8 +9,9 @@ import polars as pl
 import pytest
 
 from senseinduce.io import plain as pieces
-from senseinduce.io import read_documents, read_lines, source
+from senseinduce.io import source
 from senseinduce.io.files import through
+from senseinduce.io.reading import read_documents, read_lines
 from senseinduce.runtime.errors import InputError, SettingError
 
 COMPRESSIONS = [".gz", ".bz2", ".xz", ".zst"]

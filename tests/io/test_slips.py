@@ -6,7 +6,7 @@ import unicodedata
 import pytest
 
 from senseinduce.evaluation import read_gold
-from senseinduce.io import read_documents, read_lemmas, read_stop_words
+from senseinduce.io.reading import read_documents, read_lemmas, read_stop_words
 from senseinduce.runtime.errors import InputError
 
 

@@ -1,7 +1,7 @@
 import pytest
 from xlsxwriter import Workbook
 
-from senseinduce.io import read_inputs, read_rows, read_usages
+from senseinduce.io.reading import read_inputs, read_rows, read_usages
 from senseinduce.io.records import Document, Usage
 from senseinduce.runtime.errors import InputError
 

@@ -5,7 +5,10 @@ import numpy as np
 import polars as pl
 import pytest
 
-from senseinduce.io import check_table_output, read_rows, read_usages, write_table, writing
+from senseinduce.io import writing
+from senseinduce.io.outputs import TABLES, check_output
+from senseinduce.io.reading import read_rows, read_usages
+from senseinduce.io.writing import write_table
 from senseinduce.runtime.errors import StoreError
 
 NAMES = ["t.jsonl", "t.jsonl.zst", "t.csv", "t.CSV.gz", "t.tsv", "t.tsv.xz", "t.xlsx", "t.parquet"]
@@ -94,4 +97,4 @@ def test_a_workbook_never_cuts_a_cell_short(tmp_path):
 )
 def test_outputs_that_are_refused(save, tmp_path, name, message):
     with pytest.raises(StoreError, match=message):
-        check_table_output(tmp_path / name, ["-", save("in.csv", "text")])
+        check_output(tmp_path / name, TABLES, ["-", save("in.csv", "text")])

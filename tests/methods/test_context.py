@@ -4,10 +4,9 @@ from scipy.special import softmax
 from scipy.stats import multivariate_normal
 
 import senseinduce as si
-from senseinduce.corpus.contexts import OFFSETS
+from senseinduce.corpus.contexts import OFFSETS, sample
 from senseinduce.corpus.lookup import resolve
 from senseinduce.corpus.occurrences import find
-from senseinduce.corpus.sampling import sample
 from senseinduce.methods.context import Mixture, buckshot
 from senseinduce.models.encoders.second_order import SecondOrderEncoder
 from senseinduce.vectors.algebra import unit

@@ -9,7 +9,7 @@ import pytest
 
 import senseinduce as si
 from senseinduce.corpus import index as indexing
-from senseinduce.io import read_documents
+from senseinduce.io.reading import read_documents
 from senseinduce.methods import METHODS, get_method
 from senseinduce.workflows.compare import COMPARED
 

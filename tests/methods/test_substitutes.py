@@ -7,7 +7,7 @@ import sys
 import pytest
 
 import senseinduce as si
-from senseinduce.io import read_documents
+from senseinduce.io.reading import read_documents
 from senseinduce.methods import get_method
 from senseinduce.models.language_model import hub as hub
 from senseinduce.models.language_model.reader import LanguageModel

@@ -7,11 +7,11 @@ from xml.etree import ElementTree
 
 import networkx as nx
 import pytest
+from matplotlib import font_manager
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 
 import senseinduce as si
 from senseinduce.senses.sense import Match
-from senseinduce.viz import fonts
 from senseinduce.viz.colours import colours_of
 from senseinduce.workflows.show import sense_rows
 from senseinduce.workflows.viz import draw, visualise
@@ -51,7 +51,7 @@ def test_labels_do_not_overlap_as_matplotlib_sets_them(sample_senses, caplog):
 
 
 def test_a_script_with_no_font_gets_advice(sample_senses, monkeypatch, caplog, recwarn):
-    monkeypatch.setattr(fonts.font_manager, "findSystemFonts", list)
+    monkeypatch.setattr(font_manager, "findSystemFonts", list)
     draw(with_words(sample_senses["mole"], "土竜", "छछूंदर"))._repr_png_()
     assert caplog.text.count("fonts-noto-cjk") == caplog.text.count("Noto Sans Devanagari") == 1
     assert not recwarn.list

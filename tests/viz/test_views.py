@@ -11,13 +11,13 @@ from senseinduce.senses.sense import Match
 from senseinduce.senses.word import WordGraph
 from senseinduce.viz import layout
 from senseinduce.viz.colours import colours_of, palette
-from senseinduce.viz.scene import Box, Curve, Dots, Text
+from senseinduce.viz.scene import Box, Curve, Dots, Label
 from senseinduce.viz.views import scene_of, views_of
 from senseinduce.viz.views.graph import regions_of
 
 
 def texts(scene):
-    return [shape for shape in scene.shapes if isinstance(shape, Text)]
+    return [shape for shape in scene.shapes if isinstance(shape, Label)]
 
 
 def assert_no_labels_overlap(scene):
@@ -65,7 +65,7 @@ def test_every_view_of_every_method_names_each_sense_in_its_colour(sample_index,
                 shape for group in scene.groups if group.sense == sense.id for shape in group.shapes
             ]
             ink = colours_of(word)[sense.id].ink
-            named = [shape.text for shape in own if isinstance(shape, Text) and shape.fill == ink]
+            named = [shape.text for shape in own if isinstance(shape, Label) and shape.fill == ink]
             assert sense.label[:25] in " ".join(named)
 
 

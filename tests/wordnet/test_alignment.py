@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 import numpy as np
 import pytest
 
-from senseinduce.io import read_rows
+from senseinduce.io.reading import read_rows
 from senseinduce.runtime.errors import SettingError
 from senseinduce.wordnet import Aligner, Evidence, WordNet
 

@@ -3,7 +3,7 @@ import json
 import pytest
 
 import senseinduce as si
-from senseinduce.io import read_usages
+from senseinduce.io.reading import read_usages
 from senseinduce.senses.display import concordance_line
 
 

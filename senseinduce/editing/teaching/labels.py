@@ -8,11 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from senseinduce.corpus.concordance import Example
-from senseinduce.io import read_rows, read_usages, write_table
 from senseinduce.io.gold import GOLD_COLUMNS, from_rows, read_labelled
 from senseinduce.io.labelling import heaviest, item_name
+from senseinduce.io.reading import read_rows, read_usages
 from senseinduce.io.records import Usage
 from senseinduce.io.tables import is_blank, roles
+from senseinduce.io.writing import write_table
 from senseinduce.runtime.errors import InputError
 from senseinduce.runtime.files import PathLike
 from senseinduce.runtime.reporting import printable

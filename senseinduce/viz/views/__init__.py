@@ -12,9 +12,8 @@ from senseinduce.viz.text import short
 from senseinduce.viz.views.alignment import alignment
 from senseinduce.viz.views.dendrogram import dendrogram
 from senseinduce.viz.views.graph import network, sense_graph
-from senseinduce.viz.views.shares import shares
 from senseinduce.viz.views.tree import is_tree, tree
-from senseinduce.viz.views.usage_map import usage_map
+from senseinduce.viz.views.usages import shares, usage_map
 
 _VIEWS: dict[str, Callable[[Word], Scene]] = {
     "graph": sense_graph,

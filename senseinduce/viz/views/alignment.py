@@ -5,8 +5,7 @@ import textwrap
 from senseinduce.senses.sense import Match, Sense
 from senseinduce.senses.word import Word
 from senseinduce.viz.colours import MUTED, RULE, TEXT, colours_of
-from senseinduce.viz.fonts import width_of
-from senseinduce.viz.scene import Box, Scene, Text
+from senseinduce.viz.scene import Box, Label, Scene, width_of
 from senseinduce.viz.text import clean, short
 from senseinduce.viz.views.parts import MOST_SENSES, captioned, hint_of, link, sense_name
 
@@ -28,7 +27,7 @@ def alignment(word: Word) -> Scene:
     right = max((width_of(line, 9.5) for line in lines), default=180) + 24
 
     scene.add(
-        Text(-left, -36, "Induced", 10, MUTED, True), Text(_SPAN, -36, "WordNet", 10, MUTED, True)
+        Label(-left, -36, "Induced", 10, MUTED, True), Label(_SPAN, -36, "WordNet", 10, MUTED, True)
     )
     y = 0.0
     for senses in matches.values():
@@ -38,7 +37,7 @@ def alignment(word: Word) -> Scene:
             colour, score = scene.colours[sense.id], sense.wordnet.score
             scene.add(
                 link((0, y), (_SPAN, middle), colour.solid, 1.5 + 7 * min(max(score, 0), 1)),
-                Text(8, y + (13 if middle < y else -13), f"{score:.2f}", 9, MUTED),
+                Label(8, y + (13 if middle < y else -13), f"{score:.2f}", 9, MUTED),
                 sense=sense.id,
             )
             _add_sense(scene, sense, left, y)
@@ -47,15 +46,15 @@ def alignment(word: Word) -> Scene:
         _add_synset(scene, senses[0].wordnet, senses[0].id, right, middle)
     for sense in unmatched:
         _add_sense(scene, sense, left, y)
-        scene.add(Text(8, y, "candidate new sense", 9, MUTED), sense=sense.id)
+        scene.add(Label(8, y, "candidate new sense", 9, MUTED), sense=sense.id)
         y += _ROW
     if unseen:  # in rows of their own, or they would read as the matches of the new senses
-        scene.add(Text(_SPAN, y - 10, "Matched by no induced sense", 10, MUTED, True))
+        scene.add(Label(_SPAN, y - 10, "Matched by no induced sense", 10, MUTED, True))
         y += 26
     for row, synset in enumerate(unseen[:_UNSEEN]):
         _add_synset(scene, synset, None, right, y + _ROW * row)
     if rest := unseen[_UNSEEN:]:
-        scene.add(Text(_SPAN + 12, y + _ROW * _UNSEEN - 16, f"and {len(rest)} more", 9, MUTED))
+        scene.add(Label(_SPAN + 12, y + _ROW * _UNSEEN - 16, f"and {len(rest)} more", 9, MUTED))
     return captioned(scene, word, "its senses beside WordNet's; a link is as thick as its fit")
 
 
@@ -74,9 +73,9 @@ def _add_synset(scene: Scene, synset: Match, id: str | None, width: float, y: fl
     top = y - 6 * len(gloss)
     scene.add(
         Box(_SPAN, y - _CARD / 2, width, _CARD, colour.tint, colour.solid if id else RULE, 8),
-        Text(_SPAN + 12, top, short(synset.key, 50), 8, colour.ink if id else MUTED, True),
+        Label(_SPAN + 12, top, short(synset.key, 50), 8, colour.ink if id else MUTED, True),
         *(
-            Text(_SPAN + 12, top + 12 * row, line, 9.5, TEXT if id else MUTED)
+            Label(_SPAN + 12, top + 12 * row, line, 9.5, TEXT if id else MUTED)
             for row, line in enumerate(gloss, 1)
         ),
         sense=id,

@@ -8,7 +8,7 @@ from senseinduce.runtime.arrays import Array
 from senseinduce.runtime.reporting import counted
 from senseinduce.senses.word import Word
 from senseinduce.viz.colours import MUTED, RULE, TEXT, colours_of
-from senseinduce.viz.scene import Box, Curve, Scene, Text
+from senseinduce.viz.scene import Box, Curve, Label, Scene
 from senseinduce.viz.text import percent, short
 from senseinduce.viz.views.parts import captioned, footnote, hint_of, sense_name
 
@@ -54,8 +54,8 @@ def dendrogram(word: Word) -> Scene:
         y, length = _ROW * row, max(_BAR * shares[leaf] / max(shares.max(), 1e-9), 1.5)
         scene.add(
             Box(_STUB, y - 5, length, 10, scene.colours[ids[leaf]].solid),
-            Text(_STUB + _BAR + 32, y, percent(shares[leaf]), 9, MUTED, anchor="end"),
-            Text(_STUB + _BAR + 42, y, short(", ".join(clues.get(leaf, ())[:3]), 40), 10, TEXT),
+            Label(_STUB + _BAR + 32, y, percent(shares[leaf]), 9, MUTED, anchor="end"),
+            Label(_STUB + _BAR + 42, y, short(", ".join(clues.get(leaf, ())[:3]), 40), 10, TEXT),
             sense=ids[leaf],
         )
     _add_senses(scene, word, places[order], shares[order])
@@ -95,6 +95,6 @@ def _add_axis(scene: Scene, farthest: float, y: float) -> None:
         x = -_WIDTH * tick / farthest
         scene.add(
             Curve("ML", [(x, y), (x, y + 4)], stroke=RULE),
-            Text(x, y + 12, f"{tick:.3g}", 9, MUTED, anchor="middle"),
+            Label(x, y + 12, f"{tick:.3g}", 9, MUTED, anchor="middle"),
         )
-    scene.add(Text(-_WIDTH / 2, y + 28, "distance at which they merge", 9, MUTED, anchor="middle"))
+    scene.add(Label(-_WIDTH / 2, y + 28, "distance at which they merge", 9, MUTED, anchor="middle"))

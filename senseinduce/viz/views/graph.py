@@ -9,8 +9,7 @@ from senseinduce.senses.sense import Sense
 from senseinduce.senses.word import Word, WordGraph
 from senseinduce.viz import layout
 from senseinduce.viz.colours import colours_of
-from senseinduce.viz.fonts import width_of
-from senseinduce.viz.scene import Curve, Scene, Text
+from senseinduce.viz.scene import Curve, Label, Scene, width_of
 from senseinduce.viz.text import clean, percent, short
 from senseinduce.viz.views.parts import (
     MOST_SENSES,
@@ -180,9 +179,9 @@ def _add_region(scene: Scene, region: Region, origin: Array, graph: WordGraph) -
             Curve("ML", centres[[a, b]], stroke=colour.line, width=0.6 + 1.4 * strength)
             for a, b, strength in region.links
         ),
-        Text(x, y - 1.5 * size, percent(sense.share), 1.35 * size, colour.ink, False, "middle"),
+        Label(x, y - 1.5 * size, percent(sense.share), 1.35 * size, colour.ink, False, "middle"),
         *(
-            Text(x, y + 1.25 * size * row, line, size, colour.ink, True, "middle")
+            Label(x, y + 1.25 * size * row, line, size, colour.ink, True, "middle")
             for row, line in enumerate(region.label)
         ),
         sense=sense.id,

@@ -6,8 +6,7 @@ from senseinduce.runtime.reporting import counted
 from senseinduce.senses.sense import Sense
 from senseinduce.senses.word import Word
 from senseinduce.viz.colours import MUTED, PAPER, TEXT
-from senseinduce.viz.fonts import width_of
-from senseinduce.viz.scene import Anchor, Box, Curve, Scene, Shape, Text
+from senseinduce.viz.scene import Anchor, Box, Curve, Label, Scene, Shape, width_of
 from senseinduce.viz.text import percent, short
 
 MOST_SENSES = 12  # as many as there are colours
@@ -33,25 +32,25 @@ class Pill:
         )
         scene.add(
             Box(x - width / 2, y - height / 2, width, height, fill, stroke, height / 2),
-            Text(x, y, short(self.word), self.size, ink, self.is_hub, "middle"),
+            Label(x, y, short(self.word), self.size, ink, self.is_hub, "middle"),
             sense=id,
             word=self.word,
             hint=hint,
         )
 
 
-def headword(word: Word, size: float) -> tuple[Box, Text]:
+def headword(word: Word, size: float) -> tuple[Box, Label]:
     """The word itself, at the origin."""
     width, height = width_of(short(word.name), size, True) + 1.3 * size, 2 * size
     return (
         Box(-width / 2, -height / 2, width, height, TEXT, radius=size),
-        Text(0, 0, short(word.name), size, PAPER, True, "middle"),
+        Label(0, 0, short(word.name), size, PAPER, True, "middle"),
     )
 
 
-def sense_name(scene: Scene, sense: Sense, x: float, y: float, anchor: Anchor = "start") -> Text:
+def sense_name(scene: Scene, sense: Sense, x: float, y: float, anchor: Anchor = "start") -> Label:
     name = f"{percent(sense.share)}\u2002{short(sense.label, 36)}"
-    return Text(x, y, name, 11, scene.colours[sense.id].ink, True, anchor)
+    return Label(x, y, name, 11, scene.colours[sense.id].ink, True, anchor)
 
 
 def hint_of(sense: Sense) -> str:
@@ -67,8 +66,8 @@ def link(start: tuple[float, float], end: tuple[float, float], stroke: str, widt
 def captioned(scene: Scene, word: Word, subject: str) -> Scene:
     """With the word and what is shown of it above."""
     left, top, _, _ = scene.bounds
-    name = Text(left, top - 28, short(word.name), 21, bold=True)
-    scene.add(name, Text(name.bounds[2] + 12, top - 25, subject, 11, MUTED))
+    name = Label(left, top - 28, short(word.name), 21, bold=True)
+    scene.add(name, Label(name.bounds[2] + 12, top - 25, subject, 11, MUTED))
     return scene
 
 
@@ -77,7 +76,7 @@ def footnote(scene: Scene, *lines: str) -> Scene:
     left, _, right, bottom = scene.bounds
     for row, line in enumerate(lines):
         scene.add(
-            Text((left + right) / 2, bottom + 20 + 15 * row, line, 10, MUTED, False, "middle")
+            Label((left + right) / 2, bottom + 20 + 15 * row, line, 10, MUTED, False, "middle")
         )
     return scene
 

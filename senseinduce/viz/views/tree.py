@@ -7,7 +7,7 @@ from itertools import chain, zip_longest
 from senseinduce.senses.sense import Sense
 from senseinduce.senses.word import Word, WordGraph
 from senseinduce.viz.colours import colours_of
-from senseinduce.viz.scene import Box, Group, Scene
+from senseinduce.viz.scene import Box, Scene, ShapeGroup
 from senseinduce.viz.views.parts import (
     MOST_SENSES,
     Pill,
@@ -147,7 +147,7 @@ def _add_twigs(
     for twig in twigs:
         y, length = top + _ROW * twig.rows / 2, side * twig.pill.extent[0]
         stroke = colour.solid if twig.pill.is_hub else colour.line
-        scene.groups.insert(0, Group([link(parent, (x, y), stroke, width)], sense.id))
+        scene.groups.insert(0, ShapeGroup([link(parent, (x, y), stroke, width)], sense.id))
         twig.pill.add_to(scene, x + length / 2, y, sense, f"{twig.pill.word}: in {sense.id}")
         step = side * (_STEP + twig.rows)
         _add_twigs(scene, twig.children, sense, (x + length, y), x + length + step, top, 1.1)

@@ -1,4 +1,4 @@
-"""The senses' shares by a metadata field, such as year or genre."""
+"""Views of the sampled usages: the senses' shares by a metadata field, and a map of dots."""
 
 import re
 
@@ -6,18 +6,21 @@ import numpy as np
 
 from senseinduce.analysis.shares import fields_of, senses_by_value
 from senseinduce.corpus.metadata import fold
+from senseinduce.runtime.arrays import Array
 from senseinduce.runtime.errors import SettingError
 from senseinduce.runtime.reporting import counted
 from senseinduce.senses.word import Word
 from senseinduce.viz.colours import MUTED, PAPER, colours_of
-from senseinduce.viz.scene import Box, Scene, Text
+from senseinduce.viz.scene import Box, Dots, Label, Scene
 from senseinduce.viz.text import percent, short
-from senseinduce.viz.views.parts import MOST_SENSES, captioned, legend
+from senseinduce.viz.views.parts import MOST_SENSES, Pill, captioned, hint_of, legend
 
 _ROWS = 20
 _ROW, _WIDTH = 26, 420
 _NUMBER = re.compile(r"-?\d{1,15}(\.\d+)?")
 _DATE = re.compile(r"\d{4}-\d\d(-\d\d.*)?")
+_SIZE = np.array([560, 420])
+_MOST_DOTS = 3000
 
 
 def shares(word: Word, by: str) -> Scene:
@@ -41,14 +44,14 @@ def shares(word: Word, by: str) -> Scene:
     for row, (name, own) in enumerate(zip(names, counts.tolist(), strict=True)):
         x, y, total = 0.0, _ROW * row, sum(own)
         scene.add(
-            Text(-10, y, short(name), 11, anchor="end"),
-            Text(_WIDTH + 8, y, counted(total, "usage"), 9, MUTED),
+            Label(-10, y, short(name), 11, anchor="end"),
+            Label(_WIDTH + 8, y, counted(total, "usage"), 9, MUTED),
         )
         for sense, count in zip(word.senses, own, strict=True):
             if count:
                 colour, width = scene.colours[sense.id], _WIDTH * count / total
                 share = percent(count / total)
-                figure = [Text(x + width / 2, y, share, 9, colour.on_solid, anchor="middle")]
+                figure = [Label(x + width / 2, y, share, 9, colour.on_solid, anchor="middle")]
                 scene.add(
                     Box(x, y - 10.5, width, 21, colour.solid, PAPER),
                     *figure * (width > 28),
@@ -80,3 +83,33 @@ def _ranges(rising: list[str]) -> dict[str, str]:
     step = -(-len(rising) // _ROWS) or 1
     runs = [rising[start : start + step] for start in range(0, len(rising), step)]
     return {value: "–".join(dict.fromkeys([run[0], run[-1]])) for run in runs for value in run}
+
+
+def usage_map(word: Word) -> Scene:
+    assert word.usages
+    senses = word.senses[:MOST_SENSES]
+    places = word.sense_of(word.usages.clusters[:_MOST_DOTS])
+    is_shown = (places >= 0) & (places < len(senses))
+    points, places = word.usages.points[:_MOST_DOTS][is_shown].astype(float), places[is_shown]
+    points -= points.min(axis=0)
+    points *= (_SIZE / np.maximum(points.max(axis=0), 1)).min()
+
+    scene = Scene(f"The usages of {word.name}", colours_of(word))
+    radius = float(np.clip(60 / len(points) ** 0.45, 2, 5))
+    groups = [(sense, points[places == place]) for place, sense in enumerate(senses)]
+    groups = [(sense, own) for sense, own in groups if len(own)]
+    for sense, own in groups:
+        dots = Dots(own, radius, scene.colours[sense.id].solid, 0.55)
+        scene.add(dots, sense=sense.id, hint=hint_of(sense))
+    taken: list[tuple[Array, Array]] = []
+    for sense, own in groups:
+        pill = Pill(sense.label.split(", ")[0], 11, is_hub=True)
+        extent = np.array(pill.extent)
+        spot = np.median(own, axis=0) - [0, 1.4 * extent[1] * (len(own) < 200)]
+        while any((np.abs(spot - at) < (extent + size) / 2 + 2).all() for at, size in taken):
+            spot[1] += 4
+        taken.append((spot, extent))
+        pill.add_to(scene, spot[0], spot[1], sense, hint_of(sense))
+    legend(senses, scene, scene.bounds[2] + 30, 10)
+    subject = f"{counted(len(points), 'usage')}, placed by their clusters and their words"
+    return captioned(scene, word, subject)
