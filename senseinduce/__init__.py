@@ -15,7 +15,6 @@ lazy from senseinduce.corpus.index import Index
 lazy from senseinduce.corpus.language import Language
 lazy from senseinduce.evaluation import Scores, score
 lazy from senseinduce.io.records import Document, Usage
-lazy from senseinduce.runtime.cluster import scheduler
 lazy from senseinduce.runtime.errors import (
     InputError,
     SenseinduceError,
@@ -23,6 +22,7 @@ lazy from senseinduce.runtime.errors import (
     StoreError,
     UnknownWordError,
 )
+lazy from senseinduce.runtime.parallel import scheduler
 lazy from senseinduce.runtime.reporting import listening
 lazy from senseinduce.senses.inventory import Inventory
 lazy from senseinduce.senses.sense import Sense, Tag

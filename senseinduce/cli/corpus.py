@@ -74,21 +74,16 @@ def index(
 ) -> None:
     """Index a corpus once, so that any word's senses come back at once."""
     keep_freed_memory()
-    reading: dict[str, Any] = {
-        "text_field": text_field,
-        "encoding": encoding,
-        "format": format,
-        "parse": parse,
-    }
+    reading: dict[str, Any] = {"text_field": text_field, "encoding": encoding, "format": format}
     earlier = si.Index.open(output) if append else None
     code = lang or (earlier.language.code if earlier else "en")
     language = options.language(code, keep_case, lemmas, stop_words) or code
     with si.scheduler(scheduler):
         if earlier:
             check_settings(earlier, language)
-            built = earlier.append(corpus, **reading)
+            built = earlier.append(corpus, parse=parse, **reading)
         else:
-            built = si.Index.build(corpus, output, lang=language, **reading)
+            built = si.Index.build(corpus, output, lang=language, parse=parse, **reading)
     words, documents = built.vocabulary.tokens, built.documents
     if earlier:
         added = _size(words - earlier.vocabulary.tokens, documents - earlier.documents)

@@ -1,1 +1,1 @@
-"""From files to documents or usages, to tokens, to an index and the contexts of a word."""
+"""From documents to tokens, to an index and the contexts of a word."""

@@ -18,7 +18,7 @@ from senseinduce.io.records import Document
 from senseinduce.runtime.arrays import Array, pack_json, unpack_json
 from senseinduce.runtime.errors import InputError
 from senseinduce.runtime.parallel import task_map
-from senseinduce.runtime.reporting import note
+from senseinduce.runtime.reporting import note, option
 from senseinduce.runtime.store import Draft, Store
 lazy from senseinduce.io.files import File, accessing
 
@@ -52,19 +52,17 @@ class Builder:
         self._check(vocabulary, name)
         self.sources.texts += self._new_texts
         add = self._draft.add
-        self._draft.commit(
-            {
-                "documents": self._documents,
-                "annotated": self._was_annotated or self._is_annotated,
-                "fields": dict(sorted(self._fields.items())),
-                "language": add(
-                    "language", {"json": pack_json(Language.schema.dump(self.language))}
-                ),
-                "ledger": add("ledger", {"json": pack_json(self.sources.to_json())}),
-                "vocabulary": add("vocabulary", Vocabulary.schema.dump(vocabulary)),
-                "shards": self._old + self._new,
-            }
-        )
+        language = pack_json(Language.schema.dump(self.language))
+        content = {
+            "documents": self._documents,
+            "annotated": self._was_annotated or self._is_annotated,
+            "fields": dict(sorted(self._fields.items())),
+            "language": add("language", {"json": language}),
+            "ledger": add("ledger", {"json": pack_json(self.sources.to_json())}),
+            "vocabulary": add("vocabulary", Vocabulary.schema.dump(vocabulary)),
+            "shards": self._old + self._new,
+        }
+        self._draft.commit(content)
 
     def _tallies(self, batches: Iterable[list[Document]]) -> Generator[tuple[Array, Array]]:
         if earlier := self._earlier:
@@ -98,20 +96,12 @@ class Builder:
             raise InputError(f"{name} is in the index already. Nothing was added.")
         check_language(vocabulary.form, counts, language, name)
         if self._was_annotated and not self._is_annotated:
-            note("The index has parts of speech, but the new text has none. --parse adds them.")
+            note(
+                "The index has parts of speech, but the new text has none. "
+                f"{option('parse')} adds them."
+            )
         if not language.has_lemmatiser and language.code != "und" and not self._is_annotated:
             note(f"There is no lemmatiser for {language.code!r}: each form counts as a word.")
-
-
-def _write_shard(
-    draft: Draft, elides: bool, batch: list[Document]
-) -> tuple[str, str, tuple[Array, Array]]:
-    shard = Shard.of(batch, elides)
-    return (
-        draft.add("shard", Shard.schema.dump(shard)),
-        xxhash.xxh3_64_hexdigest(shard.text.data),
-        shard.tally(),
-    )
 
 
 class Entry(NamedTuple):
@@ -157,7 +147,7 @@ class Sources:
                 if 0 < entry.size < file.size and _digest(file.path, entry.size) == entry.digest:
                     raise InputError(
                         f"The index already holds the first {entry.size:,} bytes of {file}. Put "
-                        "the rest in a file of its own, or index everything again without --append."
+                        "the rest in a file of its own, or index it all again without appending."
                     )
             new.append(file._replace(name=_free_name(file, taken)))
             self.entries.append(Entry(new[-1].name, file.size, digest))
@@ -166,6 +156,14 @@ class Sources:
         if old:
             note(f"Files passed over for being in the index already: {len(old):,} ({old[0]}, ...).")
         return new
+
+
+def _write_shard(
+    draft: Draft, elides: bool, batch: list[Document]
+) -> tuple[str, str, tuple[Array, Array]]:
+    shard = Shard.of(batch, elides)
+    part = draft.add("shard", Shard.schema.dump(shard))
+    return part, xxhash.xxh3_64_hexdigest(shard.text.data), shard.tally()
 
 
 def _digest(path: Path, size: int) -> str:

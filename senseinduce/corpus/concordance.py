@@ -17,10 +17,40 @@ _INSIDE_A_WORD = re.compile(r"\w['’]")  # a line does not open with the s of "
 _CLOSING = re.compile(r"\S{0,4}")
 
 
+@dataclass(frozen=True)
+class Example:
+    """A concordance line.
+
+    Attributes:
+        text, start, end: The line, whose word is `text[start:end]`.
+        document, offset, metadata: Its document's id, where the line starts there, and its fields.
+        clues: The words that decided its sense.
+        cluster: Its fine cluster.
+
+    >>> line = senses["bass"].senses[0].examples[0]
+    >>> line.text[line.start : line.end].lower()[:4]
+    'bass'
+    """
+
+    text: str
+    start: int
+    end: int
+    document: str
+    offset: int = 0
+    metadata: dict[str, str] = field(default_factory=dict)
+    clues: tuple[str, ...] = ()
+    cluster: int = 0
+
+
 def lines_of(index: Index, found: Occurrences) -> Iterator[Example]:
     """Each occurrence's line, read when it is asked for."""
-    places = zip(found.shards.tolist(), found.firsts.tolist(), found.lasts.tolist(), strict=True)
-    return (_line(index, *place) for place in places)
+    spans = zip(found.shards.tolist(), found.firsts.tolist(), found.lasts.tolist(), strict=True)
+    return (_line(index, *span) for span in spans)
+
+
+def in_line(contexts: Contexts) -> Array:
+    """[usage, column] whether the token is sure to be in the usage's line."""
+    return np.asarray((DISTANCES <= _FEWEST) | ((DISTANCES <= _MOST) & contexts.in_sentence()))
 
 
 def _line(index: Index, number: int, first: int, last: int) -> Example:
@@ -48,28 +78,9 @@ def _line(index: Index, number: int, first: int, last: int) -> Example:
     )
 
 
-def in_line(contexts: Contexts) -> Array:
-    """[usage, column] whether the token is sure to be in the usage's line."""
-    return np.asarray((DISTANCES <= _FEWEST) | ((DISTANCES <= _MOST) & contexts.in_sentence()))
-
-
 def _extent(gaps: Array) -> int:
     """How many tokens to take, given the gaps that lead away from the target."""
     for taken, gap in enumerate(gaps.tolist()):
         if gap >= (PARAGRAPH if taken < _FEWEST else SENTENCE):
             return taken
     return len(gaps)
-
-
-@dataclass(frozen=True)
-class Example:
-    """A concordance line: the word is `text[start:end]`; `text` is at `offset` in `document`."""
-
-    text: str
-    start: int
-    end: int
-    document: str
-    offset: int = 0
-    metadata: dict[str, str] = field(default_factory=dict)
-    clues: tuple[str, ...] = ()  # the words that decided it
-    cluster: int = 0

@@ -29,7 +29,7 @@ class Contexts:
     """The words around each occurrence, inside its paragraph. The target itself has no column."""
 
     ids: Array  # [word] its id in the index's vocabulary
-    tokens: Array  # [usage, column] a place in `words`; -1 outside the paragraph
+    tokens: Array  # [usage, column] an index into `words`; -1 outside the paragraph
     gaps: Array  # [usage, column] what parts the token from its neighbour on the target's side
     sources: Array  # [usage] a number shared within a document, or a stretch of a long one
     occurrences: Occurrences
@@ -43,9 +43,9 @@ class Contexts:
             self.spelled[:] = map(self.index.vocabulary.words.__getitem__, self.ids.tolist())
         return self.spelled
 
-    def word(self, place: int) -> str:
+    def word(self, word: int) -> str:
         """One of `words`, without the cost of them all."""
-        return self.index.vocabulary.words[int(self.ids[place])]
+        return self.index.vocabulary.words[int(self.ids[word])]
 
     def __len__(self) -> int:
         return len(self.tokens)
@@ -194,7 +194,7 @@ def downsample(contexts: Contexts) -> Contexts:
 
 
 def _kinds_of_word(contexts: Contexts) -> Array:
-    """Each word's own number, but one for all that fill a template's slots: numbers and names."""
+    """A number for each word, but one for all that fill a template's slots: numbers and names."""
     is_rare = contexts.index.vocabulary.word_counts[contexts.ids] < 2
     is_number = contexts.index.vocabulary.is_number[contexts.ids]
     return np.where(is_rare | is_number, len(is_rare), np.arange(len(is_rare)))

@@ -33,7 +33,16 @@ _OPEN_OF_MANY = 8  # a pass over more shards than stay open finds none open, so 
 
 
 class Index:
-    """A tokenised corpus. Make one with `Index.build`, and open it again with `Index.open`."""
+    """A tokenised corpus. Make one with `Index.build`, and open it again with `Index.open`.
+
+    Attributes:
+        language: How its spellings became lemmas.
+        vocabulary: Its forms and lemmas, with their counts.
+        documents: How many it has.
+
+    >>> index.language.code
+    'en'
+    """
 
     def __init__(
         self,
@@ -66,11 +75,19 @@ class Index:
         parse: str | None = None,
         name: str | None = None,
     ) -> Index:
-        """Index files, folders, `-` (stdin) or `Document`s into the folder `path`.
+        """Index a corpus, and return the index.
 
-        Without `path` the index is temporary, and lasts as long as the object.
-        `parse` names a spaCy model that adds lemmas, parts of speech and dependency arcs.
-        `name` is what messages call the corpus.
+        Args:
+            corpus: Files, folders, `-` (stdin) or `Document`s.
+            path: The folder to write. Without it the index lasts as long as the object.
+            lang, keep_case, lemmas, stop_words: As in `Language.of`; or a `Language` as `lang`.
+            text_field: The column of a table that holds the text.
+            encoding, format: The files', where they cannot be told: `koi8-r`, `jsonl`...
+            parse: A spaCy model that adds lemmas, parts of speech and dependency arcs.
+            name: What messages call the corpus.
+
+        >>> si.Index.build(sample, "sample.index").documents == index.documents
+        True
         """
         if isinstance(lang, str):
             lang = Language.of(lang, keep_case, lemmas, stop_words)
@@ -79,8 +96,7 @@ class Index:
             path = (scratch := Scratch()).path
         reading = {"text_field": text_field, "encoding": encoding, "format": format}
         with drafting(path, INDEX) as draft:
-            source, documents = _read(corpus, builder := Builder(draft, lang), parse, **reading)
-            builder.write(batches(documents, SHARD_CHARACTERS), name or source)
+            _fill(Builder(draft, lang), corpus, parse, name, **reading)
             index = cls.open(path)
         if scratch:
             index._scratch, index.cache = scratch, Cache()
@@ -95,10 +111,18 @@ class Index:
         format: str | None = None,
         parse: str | None = None,
     ) -> Index:
-        """Add documents under the same language settings, and return the grown index.
+        """Add documents under the same language settings.
 
-        This object stays as it was, so that what was induced from it stays right.
-        A file that is in the index already is refused, or passed over if it is in a folder.
+        Args:
+            corpus: A file that the index holds is refused, or passed over if it is in a folder.
+            text_field, encoding, format, parse: As in `build`.
+
+        Returns:
+            The grown index. This one stays as it was, so what was induced from it stays right.
+
+        >>> grown = si.Index.build(sample).append([si.Document("A bass.", "new")])
+        >>> grown.documents - index.documents
+        1
         """
         if self.store is None:
             raise StoreError("This index is in memory, and cannot grow. Use `Index.build`.")
@@ -106,15 +130,18 @@ class Index:
         reading = {"text_field": text_field, "encoding": encoding, "format": format}
         with drafting(path, INDEX) as draft:
             latest = Index.open(path)  # another command may have appended since we were opened
-            builder = Builder(draft, latest.language, latest.store)
-            source, documents = _read(corpus, builder, parse, **reading)
-            builder.write(batches(documents, SHARD_CHARACTERS), source)
+            _fill(Builder(draft, latest.language, latest.store), corpus, parse, None, **reading)
             index = Index.open(path)
         index._scratch = self._scratch
         return index
 
     @classmethod
     def open(cls, path: PathLike) -> Index:
+        """Return the index that is stored in the folder `path`.
+
+        >>> si.Index.open(index.store.path).documents == index.documents
+        True
+        """
         store = Store(path, INDEX)
         content = store.content
 
@@ -160,7 +187,9 @@ class Index:
         given = self.vocabulary.commonest_lemmas()
         ours = self.language.lemmatise(list(given))
         differing = {
-            form: given[form] for form, own in zip(given, ours, strict=True) if given[form] != own
+            form: given[form]
+            for form, lemma in zip(given, ours, strict=True)
+            if given[form] != lemma
         }
         return replace(self.language, lemmas={**self.language.lemmas, **differing})
 
@@ -202,21 +231,21 @@ def batches[Text: Document | Usage](texts: Iterable[Text], characters: int) -> I
         yield batch
 
 
-def _read(
-    corpus: Corpus, builder: Builder, parse: str | None, **options: Any
-) -> tuple[str, Iterable[Document]]:
-    """A name for the corpus in messages, and those of its documents that are new."""
+def _fill(
+    builder: Builder, corpus: Corpus, parse: str | None, name: str | None, **reading: Any
+) -> None:
+    """Index those of the corpus's documents that are new."""
     items: Iterator[Any] = iter([corpus] if isinstance(corpus, str | os.PathLike) else corpus)
     first = next(items, None)
     documents: Iterable[Document]
     if first is None or isinstance(first, Document):
-        name, documents = "The corpus", chain([first] if first else [], items)
+        called, documents = "The corpus", chain([first] if first else [], items)
     else:
         sources = [first, *items]
-        name = "Standard input" if first == "-" else str(first)
-        name += " (and the rest)" * (len(sources) > 1)
-        files = builder.sources.admit(find_files(sources, options["format"]))
-        documents = read_documents(files, **options)
+        called = "Standard input" if first == "-" else str(first)
+        called += " (and the rest)" * (len(sources) > 1)
+        files = builder.sources.admit(find_files(sources, reading["format"]))
+        documents = read_documents(files, **reading)
     if parse is not None:
         documents = Parser(parse, builder.language.code).parse(documents)
-    return name, documents
+    builder.write(batches(documents, SHARD_CHARACTERS), name or called)

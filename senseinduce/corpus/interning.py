@@ -92,7 +92,7 @@ def _number(
     mask, new = np.uint64(len(keys) - 1), 0
     for first in range(0, len(starts), _HASHED_AT_ONCE):
         run = slice(first, first + _HASHED_AT_ONCE)
-        hashes, own = hash_tokens(text, starts[run], ends[run]), ids[run]
+        hashes, run_ids = hash_tokens(text, starts[run], ends[run]), ids[run]
         for t in range(len(hashes)):
             key = hashes[t]
             slot = (key >> np.uint64(32)) & mask
@@ -104,7 +104,7 @@ def _number(
                 else:
                     keys[slot], values[slot], firsts[new] = key, known + new, first + t
                     new += 1
-            own[t] = values[slot]
+            run_ids[t] = values[slot]
     return ids, firsts[:new]
 
 

@@ -15,6 +15,7 @@ lazy from simplemma.strategies.dictionaries.dictionary_factory import (
 
 from senseinduce.corpus import english
 from senseinduce.runtime.errors import SettingError
+from senseinduce.runtime.reporting import option
 from senseinduce.runtime.schema import Schema
 
 _ELIDING = {"ca", "fr", "it", "oc", "tr"}  # an apostrophe joins two words: l'eau, Ankara'da
@@ -24,9 +25,13 @@ _STRESS_MARK = re.compile("[\u0300\u0301](?<=[\u0400-\u04ff].)")
 
 @dataclass(frozen=True, kw_only=True)
 class Language:
-    """`code` is ISO 639, or `und` to work on forms in any language.
+    """How spellings become lemmas. Make one with `Language.of`.
 
-    `lemmas` (form to lemma) overrules the lemmatiser. `stop_words` replaces the built-in list.
+    Attributes:
+        code, keep_case, lemmas, stop_words: The arguments of `of`, normalised.
+
+    >>> si.Language.of("en").lemmatise(["cranes", "geese"])
+    ['crane', 'goose']
     """
 
     schema: ClassVar = Schema("code keep_case lemmas stop_words")
@@ -44,7 +49,17 @@ class Language:
         lemmas: Mapping[str, str] | None = None,
         stop_words: Iterable[str] | None = None,
     ) -> Language:
-        """Settings as a user gives them: `pt-BR` is `pt`, and their words are normalised."""
+        """Return the settings that a user gives, with their words normalised.
+
+        Args:
+            lang: An ISO 639 code, or `und` to work on forms in any language.
+            keep_case: Whether Apple stays apart from apple.
+            lemmas: From form to lemma; overrules the lemmatiser.
+            stop_words: Replace the built-in list.
+
+        >>> si.Language.of("pt-BR").code
+        'pt'
+        """
         code = re.split("[-_]", lang.strip().lower())[0]
         if not re.fullmatch("[a-z]{2,3}", code):
             raise SettingError(
@@ -82,7 +97,8 @@ class Language:
         """Refuse to mix text whose words would not be the same strings."""
         if (other.code, other.keep_case) != (self.code, self.keep_case):
             theirs, ours = (
-                f"--lang {x.code}" + " --keep-case" * x.keep_case for x in (other, self)
+                option("lang", x.code) + f" {option('keep_case', True)}" * x.keep_case
+                for x in (other, self)
             )
             raise SettingError(
                 f"{its_name} has {theirs}, but {our_name} has {ours}. "

@@ -14,6 +14,7 @@ from senseinduce.corpus.metadata import check_where, wanted_values
 from senseinduce.corpus.occurrences import Where, find, has_punctuation
 from senseinduce.corpus.target import Target
 from senseinduce.io.records import PARTS_OF_SPEECH
+from senseinduce.runtime.reporting import option
 
 _SPELLING_CANDIDATES = 200_000
 
@@ -90,18 +91,19 @@ def cautions(
     notes = []
     if len(target.words) == 1 and form != target.lemma and form in counts:
         notes.append(
-            f"{form!r} is read as a form of {target.lemma!r}. For it alone, add --forms {form}."
+            f"{form!r} is read as a form of {target.lemma!r}. "
+            f"For it alone, add {option('forms', [form])}."
         )
     notes += [
         f"{shared!r} is also a form of {other!r}, and those uses are counted here. "
-        "Choose other forms with --forms."
+        f"Choose other forms with {option('forms')}."
         for shared in counts
         if shared == target.lemma or shared in index.language.second_lemmas
         for other in sorted(lemmas_of(index, shared) - {target.lemma})
     ]
     notes += [
         f"{shared!r} is also another word, and is not counted here. "
-        f"To cover it, add --forms {','.join([*counts, shared])}."
+        f"To cover it, add {option('forms', [*counts, shared])}."
         for shared in index.language.second_forms(target.lemma)
         if shared not in counts and lemmas_of(index, shared)
     ]
@@ -111,7 +113,9 @@ def cautions(
 def absence(index: Index, typed: str, target: Target, where: Where | None) -> str:
     if where and (everywhere := len(find(index, target)[0])):
         check_where(index, where)
-        part = ", ".join(f"{name}={' or '.join(own)}" for name, own in wanted_values(where).items())
+        part = ", ".join(
+            f"{name}={' or '.join(values)}" for name, values in wanted_values(where).items()
+        )
         return f"{typed!r} occurs {everywhere:,} times in the corpus, but never where {part}."
     if target.pos and (any_class := len(find(index, replace(target, pos=""))[0])):
         return f"{target.lemma!r} occurs {any_class:,} times in the corpus, but never as {typed!r}."

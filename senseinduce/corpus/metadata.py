@@ -28,8 +28,8 @@ def field_value(name: str, document_id: str, metadata: dict[str, str]) -> str | 
 def wanted_values(where: Mapping[str, Any] | None) -> dict[str, list[str]]:
     """Each field's one value or several, as a list of text."""
     return {
-        name: sorted(map(str, own if isinstance(own, list | tuple | set | range) else [own]))
-        for name, own in (where or {}).items()
+        name: sorted(map(str, value if isinstance(value, list | tuple | set | range) else [value]))
+        for name, value in (where or {}).items()
     }
 
 

@@ -89,22 +89,22 @@ class Finder:
     def __init__(self, vocabulary: Vocabulary, targets: Sequence[Target]) -> None:
         table = _Table(vocabulary, targets) if len(targets) > _MANY else vocabulary
         self._patterns = [
-            (place, pattern, scanner.PUNCTUATION if has_punctuation(t.lemma) else scanner.JOINED)
-            for place, t in enumerate(targets)
+            (target, pattern, scanner.PUNCTUATION if has_punctuation(t.lemma) else scanner.JOINED)
+            for target, t in enumerate(targets)
             for pattern in _patterns(table, t)
         ]
         self._is_wanted = np.zeros(len(vocabulary.entry_words), bool)
         self._is_wanted[[e for _, slots, _ in self._patterns for slot in slots for e in slot]] = 1
 
     def runs(self, index: Index, number: int) -> Iterator[tuple[int, Array, int]]:
-        """For each way to spell each target: its place, where it starts, and its length."""
+        """For each way to spell each target: its number, where it starts, and its length."""
         ours = index.vocabulary.entries_of_shard(number)
-        held = _places_of(self._is_wanted, ours)
-        own = _grouped(ours[held].tolist(), held.tolist())
-        for place, pattern, loosest in self._patterns:
-            slots = [[entry for e in slot for entry in own.get(e, ())] for slot in pattern]
+        held = _positions_of(self._is_wanted, ours)
+        in_shard = _grouped(ours[held].tolist(), held.tolist())
+        for target, pattern, loosest in self._patterns:
+            slots = [[entry for e in slot for entry in in_shard.get(e, ())] for slot in pattern]
             if all(slots) and len(firsts := _match(index.shard(number), slots, loosest)):
-                yield place, firsts, len(slots)
+                yield target, firsts, len(slots)
 
 
 class _Table:
@@ -117,7 +117,7 @@ class _Table:
         spelled = [entry for entry, form in enumerate(forms) if form in wanted]
         self._of_form = _grouped(map(forms.__getitem__, spelled), spelled)
         is_wanted = np.fromiter(map(wanted.__contains__, words), bool, len(words))
-        held = _places_of(is_wanted, vocabulary.entry_words)
+        held = _positions_of(is_wanted, vocabulary.entry_words)
         lemmas = map(words.__getitem__, vocabulary.entry_words[held].tolist())
         self._of_word = _grouped(lemmas, held.tolist())
         self.entry_classes = vocabulary.entry_classes
@@ -170,13 +170,13 @@ def _grouped(keys: Iterable[Any], values: Iterable[int]) -> dict[Any, list[int]]
 
 
 @kernel
-def _places_of(is_wanted: Array, values: Array) -> Array:
-    places, count = np.empty(len(values), np.int64), 0
-    for place in range(len(values)):
-        if is_wanted[np.uint32(values[place])]:
-            places[count] = place
+def _positions_of(is_wanted: Array, values: Array) -> Array:
+    positions, count = np.empty(len(values), np.int64), 0
+    for position in range(len(values)):
+        if is_wanted[np.uint32(values[position])]:
+            positions[count] = position
             count += 1
-    return places[:count]
+    return positions[:count]
 
 
 def locate(

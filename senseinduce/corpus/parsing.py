@@ -6,15 +6,15 @@ from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
+from senseinduce.io.plain import best_cut
 from senseinduce.io.records import Document, Token
 from senseinduce.runtime.errors import SettingError
-from senseinduce.runtime.reporting import note, progress
+from senseinduce.runtime.reporting import note, option, progress
 
 _STRETCH = 10_000  # characters parsed at once; the parser's memory grows with them
 _BATCH = 32  # stretches
 _UNNEEDED = ["ner", "entity_ruler", "entity_linker", "textcat", "textcat_multilabel", "spancat"]
-# Best first. Each matches up to the last such place.
-_CUTS = [re.compile(rf"(?s:.*){cut}") for cut in (r"[.!?。]\s", r"\n", r"\s")]
+_CUTS = (r"[.!?。]\s", r"\n", r"\s")
 _PARAGRAPH = re.compile(r"\S.*(?:\n[^\S\n]*\S.*)*")
 _BLANKS = str.maketrans("\n\r\t\f\v\xa0", "      ")
 
@@ -28,7 +28,7 @@ class Parser:
         if speaks != "xx" and lang != "und" and speaks != lang:
             raise SettingError(
                 f"The model {model} parses {speaks!r}, but the corpus is read as {lang!r}. "
-                f"Add --lang {speaks}, or choose a model for {lang!r}."
+                f"Add {option('lang', speaks)}, or choose a model for {lang!r}."
             )
         if "parser" not in self._pipeline.pipe_names:
             note(f"The model {model} has no parser, so the index will have no dependency arcs.")
@@ -82,8 +82,7 @@ def _stretches(text: str) -> Iterator[tuple[int, int]]:
     for paragraph in _PARAGRAPH.finditer(text):
         start, end = paragraph.span()
         while end - start > _STRETCH:
-            found = (cut.match(text, start + _STRETCH // 8, start + _STRETCH) for cut in _CUTS)
-            stop = next((match.end() for match in found if match), start + _STRETCH)
+            stop = best_cut(text, start, _STRETCH, _CUTS)
             yield start, stop
             start = stop
         yield start, end

@@ -149,39 +149,6 @@ class Passage:
     ends: Array
 
 
-def _compress(blocks: list[Any]) -> list[Any]:
-    """In one call, so that threads do not queue for the GIL after every block."""
-    frames = zstandard.ZstdCompressor(level=1).multi_compress_to_buffer(blocks, threads=1)
-    return [frames[block] for block in range(len(blocks))]
-
-
-def _abbreviations(entries: Array) -> Array:
-    """The entries after which a period does not end the sentence: initials and titles."""
-    breaks = np.flatnonzero(entries == 10)
-    is_short = np.diff(breaks, prepend=-1) <= 5
-    short = unpack_words(entries[np.repeat(is_short, np.diff(breaks, prepend=-1))])
-    marked = np.zeros(len(breaks), bool)
-    marked[is_short] = [word in _TITLES or (len(word) == 1 and word.isupper()) for word in short]
-    return marked
-
-
-@kernel
-def _invert(tokens: Array) -> tuple[Array, Array]:
-    """A counting sort of positions by their token."""
-    bounds = np.zeros((tokens.max() if len(tokens) else -1) + 2, np.uint32)
-    for token in tokens:
-        bounds[token + 1] += 1
-    for entry in range(1, len(bounds)):
-        bounds[entry] += bounds[entry - 1]
-    filled = bounds[:-1].copy()
-    postings = np.empty(len(tokens), np.uint32)
-    for position in range(len(tokens)):
-        token = tokens[position]
-        postings[filled[token]] = position
-        filled[token] += 1
-    return postings, bounds
-
-
 def annotate(
     documents: Sequence[Document],
     origins: Array,
@@ -202,7 +169,7 @@ def annotate(
     given_starts = np.array([token.start for token in given]) + shift
     given_ends = np.array([token.end for token in given]) + shift
     source = np.searchsorted(given_starts, starts, side="right") - 1
-    source = np.searchsorted(given_starts, given_starts[source])  # of two at one place, the first
+    source = np.searchsorted(given_starts, given_starts[source])  # of two at one offset, the first
     covered = (given_starts[source] <= starts) & (starts < given_ends[source])
     same = covered & (given_starts[source] == starts) & (given_ends[source] == ends)
     source[~covered] = len(given)
@@ -238,3 +205,36 @@ def annotate(
         arrays["relations"] = relations[source].astype(np.uint16)
         arrays["relation_names"] = pack_words(names.tolist())
     return arrays
+
+
+def _compress(blocks: list[Any]) -> list[Any]:
+    """In one call, so that threads do not queue for the GIL after every block."""
+    frames = zstandard.ZstdCompressor(level=1).multi_compress_to_buffer(blocks, threads=1)
+    return [frames[block] for block in range(len(blocks))]
+
+
+def _abbreviations(entries: Array) -> Array:
+    """The entries after which a period does not end the sentence: initials and titles."""
+    breaks = np.flatnonzero(entries == 10)
+    is_short = np.diff(breaks, prepend=-1) <= 5
+    short = unpack_words(entries[np.repeat(is_short, np.diff(breaks, prepend=-1))])
+    marked = np.zeros(len(breaks), bool)
+    marked[is_short] = [word in _TITLES or (len(word) == 1 and word.isupper()) for word in short]
+    return marked
+
+
+@kernel
+def _invert(tokens: Array) -> tuple[Array, Array]:
+    """A counting sort of positions by their token."""
+    bounds = np.zeros((tokens.max() if len(tokens) else -1) + 2, np.uint32)
+    for token in tokens:
+        bounds[token + 1] += 1
+    for entry in range(1, len(bounds)):
+        bounds[entry] += bounds[entry - 1]
+    filled = bounds[:-1].copy()
+    postings = np.empty(len(tokens), np.uint32)
+    for position in range(len(tokens)):
+        token = tokens[position]
+        postings[filled[token]] = position
+        filled[token] += 1
+    return postings, bounds

@@ -10,6 +10,7 @@ from senseinduce.corpus.interning import hash_words
 from senseinduce.corpus.language import Language
 from senseinduce.runtime.arrays import Array
 from senseinduce.runtime.errors import InputError
+from senseinduce.runtime.reporting import option
 
 # Function words only: the usual English lists also hold line, interest and bill.
 _ENGLISH = """
@@ -76,7 +77,7 @@ def check_language(
             raise InputError(
                 f"{source} is in a script that puts no spaces between words, such as Chinese, "
                 "Japanese or Thai. Split it into words first (jieba, fugashi or PyThaiNLP do "
-                "that), join them with spaces, and run this again with its --lang."
+                f"that), join them with spaces, and run this again with its {option('lang')}."
             )
     if total < _FEWEST_CHECKED or not language.has_lemmatiser:
         return
@@ -92,12 +93,12 @@ def check_language(
     best, likeliest = max((share(code), code) for code in stopwordsiso.langs())
     latin = sum(count for form, count in seen if form[:1] < "\u0250") / sum(n for _, n in seen)
     if best > max(0.18, 3 * stated):
-        advice = f"It looks like {likeliest!r}: pass --lang {likeliest}"
+        advice = f"It looks like {likeliest!r}: pass {option('lang', likeliest)}"
     elif latin < 0.3 and max(_listed(language.code), default="\u0250") < "\u0250":
-        advice = "It is in another script: pass its code as --lang"
+        advice = f"It is in another script: pass its code as {option('lang')}"
     else:
         return
     raise InputError(
         f"{source} does not seem to be in the language {language.code!r}. "
-        f"{advice}, or --lang und to work on forms without lemmas."
+        f"{advice}, or {option('lang', 'und')} to work on forms without lemmas."
     )

@@ -46,19 +46,12 @@ class Vocabulary:
         That happens as the shards arrive, while other threads make the next ones.
         """
         spellings, entries, words = Interner(), Interner(), Interner()
-        entry_of, word_of, shard_entries = (
-            _Column(np.uint32),
-            _Column(np.uint32),
-            _Column(np.uint32),
-        )
-        packed_forms, classes, entry_counts = (
-            _Column(np.uint8),
-            _Column(np.uint8),
-            _Column(np.int64),
-        )
+        entry_of, word_of, shard_entries = (_Column(np.uint32) for _ in range(3))
+        packed_forms, classes = _Column(np.uint8), _Column(np.uint8)
+        entry_counts = _Column(np.int64)
         sizes = []
         for packed, counts in shards:
-            own, new_spellings = spellings.add(packed)
+            in_shard, new_spellings = spellings.add(packed)
             normalised = language.normalise_text(str(new_spellings.data, "utf-8")).encode()
             ids, new_entries = entries.add(np.frombuffer(normalised, np.uint8))
             forms, lemmas, new_classes = _lemmatise(new_entries, language)
@@ -67,9 +60,9 @@ class Vocabulary:
             packed_forms.extend(forms)
             classes.extend(new_classes)
             entry_counts.extend(np.zeros(len(lemmas), np.int64))
-            shard_entries.extend(own := entry_of.array[own])
-            np.add.at(entry_counts.array, own, counts.astype(np.int64))
-            sizes.append(len(own))
+            shard_entries.extend(in_shard := entry_of.array[in_shard])
+            np.add.at(entry_counts.array, in_shard, counts.astype(np.int64))
+            sizes.append(len(in_shard))
 
         word_counts = np.bincount(word_of.array, entry_counts.array).astype(np.int64)
         text, starts, ends = lines(words.packed)

@@ -3,8 +3,16 @@
 from senseinduce.evaluation.inventories import wordnet_scores
 from senseinduce.evaluation.scores import Scores
 from senseinduce.evaluation.scoring import score
-from senseinduce.io.gold import read_gold, read_labelled, read_predictions
-from senseinduce.io.labelling import Labelling, answer_of, item_name, read_key, write_key
+from senseinduce.io.labelling import (
+    Labelling,
+    answer_of,
+    item_name,
+    read_gold,
+    read_key,
+    read_labelled,
+    read_predictions,
+    write_key,
+)
 
 __all__ = [
     "Labelling",

@@ -3,8 +3,16 @@
 from senseinduce.evaluation import fuzzy, hard
 from senseinduce.evaluation.recall import Split, mapped_hits, random_splits, read_splits
 from senseinduce.evaluation.scores import Scores
-from senseinduce.io.gold import is_key_file, labelled, read_gold, read_predictions
-from senseinduce.io.labelling import Answer, Labelling, heaviest, regroup
+from senseinduce.io.labelling import (
+    Answer,
+    Labelling,
+    heaviest,
+    is_key_file,
+    labelled,
+    read_gold,
+    read_predictions,
+    regroup,
+)
 from senseinduce.runtime.errors import InputError
 from senseinduce.runtime.files import PathLike
 from senseinduce.runtime.reporting import note

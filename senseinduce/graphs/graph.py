@@ -24,19 +24,30 @@ _DELIMITERS = {".csv": ",", ".tsv": "\t", ".txt": "\t", ".edges": "\t"}
 class Graph:
     """Words, and weighted edges between them. An undirected edge is listed once.
 
-    Weights are similarities unless `is_distance`. Other programs are given a similarity as
-    `weight` and a distance as `distance`, so that neither can pass for the other.
+    Attributes:
+        words, counts: Each node's word, and how often it occurs.
+        sources, targets, weights: Each edge's two indices into `words`, and its weight.
+        measure: The name of the weights: dice, count, cosine...
+        is_distance: Whether they are distances. Other programs get those as `distance` and
+            similarities as `weight`, so that neither can pass for the other.
+        is_directed: Whether an edge leads only from its source to its target.
+        relations: Each edge's dependency relation; two words may then have several edges.
+
+    >>> graph = si.graph(index, "bass")
+    >>> len(graph.to_networkx()) == graph.to_scipy().shape[0] == len(graph.words)
+    True
+    >>> graph.save("bass.graphml")
     """
 
     words: Sequence[str]
-    counts: Array  # [node] how often it occurs
-    sources: Array  # [edge] a place in `words`
+    counts: Array
+    sources: Array
     targets: Array
     weights: Array
-    measure: str  # the name of the weights: dice, count, cosine...
+    measure: str
     is_distance: bool = False
     is_directed: bool = False
-    relations: Sequence[str] | None = None  # [edge]; with these, two words may have several edges
+    relations: Sequence[str] | None = None
 
     @classmethod
     def of(cls, words: Sequence[str], counts: Array, matrix: csr_array, measure: str) -> Graph:
@@ -76,7 +87,7 @@ class Graph:
         return replace(self, weights=1 - self.weights, measure=measure, is_distance=False)
 
     def with_edges(self, edges: Array) -> Graph:
-        """Only these edges, given as places or as a mask."""
+        """Only these edges, given as indices or as a mask."""
         edges = np.arange(len(self.weights))[edges]
         return replace(
             self,
@@ -88,18 +99,19 @@ class Graph:
 
     def with_nodes(self, nodes: Array) -> Graph:
         """Only these nodes, in this order, and the edges between them."""
-        places = np.full(len(self.words), -1)
-        places[nodes] = np.arange(len(nodes))
-        inner = self.with_edges((places[self.sources] >= 0) & (places[self.targets] >= 0))
+        renumbered = np.full(len(self.words), -1)
+        renumbered[nodes] = np.arange(len(nodes))
+        inner = self.with_edges((renumbered[self.sources] >= 0) & (renumbered[self.targets] >= 0))
         return replace(
             inner,
             words=[self.words[node] for node in nodes.tolist()],
             counts=self.counts[nodes],
-            sources=places[inner.sources],
-            targets=places[inner.targets],
+            sources=renumbered[inner.sources],
+            targets=renumbered[inner.targets],
         )
 
     def without_isolates(self) -> Graph:
+        """Only the words that have an edge."""
         return self.with_nodes(np.union1d(self.sources, self.targets))
 
     def to_scipy(self) -> csr_array:
@@ -111,6 +123,7 @@ class Graph:
         return csr_array((weights, (rows, columns)), shape=(len(self.words),) * 2)
 
     def to_networkx(self) -> Any:
+        """A networkx graph, whose nodes are the words and have a `count`."""
         kinds = (nx.MultiGraph, nx.MultiDiGraph) if self.relations else (nx.Graph, nx.DiGraph)
         graph = kinds[self.is_directed](measure=self.measure)
         counts = ({"count": count} for count in self.counts.tolist())
@@ -123,6 +136,7 @@ class Graph:
         return graph
 
     def to_igraph(self) -> Any:
+        """An igraph graph, whose vertices have a `name` and a `count`."""
         return igraph.Graph(
             n=len(self.words),
             edges=list(zip(self.sources.tolist(), self.targets.tolist(), strict=True)),
@@ -138,7 +152,7 @@ class Graph:
         return list(zip(*ends, *self._attributes().values(), strict=True))
 
     def save(self, path: PathLike) -> None:
-        """Write GraphML, GEXF or an edge list, as the extension says."""
+        """Write GraphML, GEXF or an edge list, as the extension of `path` says."""
         check_output(path, GRAPHS)
         extension = Path(path).suffix.lower()
         with replacing(Path(path)) as draft:

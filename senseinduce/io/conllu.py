@@ -9,6 +9,7 @@ from typing import NamedTuple
 from senseinduce.io.records import Document
 from senseinduce.io.source import Source
 from senseinduce.io.tokenised import PARAGRAPH, PIECE, SPACE, UNMARKED, TextBuilder
+from senseinduce.runtime.reporting import option
 
 _ID = re.compile(r"(\d{1,9})(?:([-.])(\d{1,9}))?")
 _SENTENCE_LIMIT = 1_000_000  # lines
@@ -29,7 +30,7 @@ class _Sentence:
     line: int = 0
     comments: dict[str, str] = field(default_factory=dict)
     words: list[_Word] = field(default_factory=list)
-    # A multiword token, and how many words it holds, by the place of the first.
+    # A multiword token, and how many words it holds, by the position of the first.
     multiwords: dict[int, tuple[_Word, int]] = field(default_factory=dict)
 
     def opens(self, unit: str) -> bool:
@@ -86,22 +87,22 @@ def _add_line(source: Source, number: int, cells: list[str], sentence: _Sentence
         raise source.error(
             number,
             "a CoNLL-U line has 10 columns between tabs, a number and a form first; this has "
-            f"{len(cells)} and starts with {cells[0][:30]!r}. Mend it, or give --format vertical "
-            "for another layout of one word to a line.",
+            f"{len(cells)} and starts with {cells[0][:30]!r}. Mend it, or give "
+            f"{option('format', 'vertical')} for another layout of one word to a line.",
         )
     if id[2] == ".":  # an empty node is not in the text
         return
-    place = len(sentence.words)
-    if int(id[1]) != place + 1 or place > _SENTENCE_LIMIT:
+    position = len(sentence.words)
+    if int(id[1]) != position + 1 or position > _SENTENCE_LIMIT:
         raise source.error(
             number,
-            f"word {id[1]} follows word {place}. Number a sentence's words from 1 to at most "
+            f"word {id[1]} follows word {position}. Number a sentence's words from 1 to at most "
             f"{_SENTENCE_LIMIT:,}, and end it with a blank line.",
         )
     _, form, lemma, pos, _, _, head, relation, _, misc = cells
     word = _Word(number, form, _given(lemma), _given(pos), head, _given(relation), misc)
     if id[2] == "-":
-        sentence.multiwords[place] = word, max(int(id[3]) - place, 1)
+        sentence.multiwords[position] = word, max(int(id[3]) - position, 1)
     else:
         sentence.words.append(word)
 
@@ -113,11 +114,14 @@ def _given(cell: str) -> str:
 def _write(source: Source, sentence: _Sentence, builder: TextBuilder) -> None:
     builder.opens_sentence = True
     first, words = len(builder.tokens), sentence.words
-    heads = {str(place + 1): first + place for place in range(len(words))} | {"0": -1, "_": -1}
-    place = 0
-    while place < len(words):
-        surface, count = sentence.multiwords.get(place) or (words[place], 1)
-        parts = words[place : place + count]
+    heads = {str(position + 1): first + position for position in range(len(words))} | {
+        "0": -1,
+        "_": -1,
+    }
+    position = 0
+    while position < len(words):
+        surface, count = sentence.multiwords.get(position) or (words[position], 1)
+        parts = words[position : position + count]
         if "NewPar=Yes" in surface.misc:
             builder.separate(PARAGRAPH)
         spans = _spans(builder.write(surface.form), surface.form, parts)
@@ -131,7 +135,7 @@ def _write(source: Source, sentence: _Sentence, builder: TextBuilder) -> None:
             builder.mark(start, end, word.lemma, word.pos, heads[word.head], word.relation)
         if "SpaceAfter=No" not in surface.misc:
             builder.separate(SPACE)
-        place += count
+        position += count
 
 
 def _spans(start: int, surface: str, parts: list[_Word]) -> list[tuple[int, int]]:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from senseinduce.io.source import RECORD_LIMIT, Source
 from senseinduce.io.tables import Header, Row, find_header, named_rows
+from senseinduce.runtime.reporting import option
 
 # Apostrophes already there are counted in, or `unguard` could not tell theirs from ours.
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
@@ -55,7 +56,9 @@ def _cells(
             yield number, [unguard(cell) for cell in cells]
             number = reader.line_num + 1
     except csv.Error as error:
-        other = ", or give --format raw-tsv if no cell is quoted" if separator == "\t" else ""
+        other = f", or give {option('format', 'raw-tsv')} if no cell is quoted" * (
+            separator == "\t"
+        )
         raise source.error(
             number,
             f"a cell is malformed or too long ({error}). Close its quotes, and write a quote "

@@ -14,10 +14,10 @@ from typing import IO, Any, NamedTuple
 
 from senseinduce.runtime.errors import InputError, SettingError
 from senseinduce.runtime.files import PathLike
-from senseinduce.runtime.reporting import note
+from senseinduce.runtime.reporting import note, option
 from senseinduce.runtime.store import is_store
 
-COMPRESSORS: dict[str, Callable[..., Any]] = {
+COMPRESSORS: dict[str, Callable[..., AbstractContextManager[Any]]] = {
     ".gz": lambda file, mode: gzip.GzipFile("", mode, 6, file, mtime=0),  # same rows, same bytes
     ".bz2": bz2.open,
     ".xz": lzma.open,
@@ -49,10 +49,7 @@ def extensions(path: PurePath) -> tuple[str, str]:
 
 def through(compression: str, file: IO[bytes], mode: str) -> AbstractContextManager[IO[bytes]]:
     """`file` as seen through a compressor, or as it is."""
-    wrapped: AbstractContextManager[IO[bytes]] = (
-        COMPRESSORS[compression](file, mode) if compression else nullcontext(file)
-    )
-    return wrapped
+    return COMPRESSORS[compression](file, mode) if compression else nullcontext(file)
 
 
 class File(NamedTuple):
@@ -84,6 +81,7 @@ def find_files(
     format = _known_format(format) if format else None
     files: list[File] = []
     passed: dict[str, list[Path]] = defaultdict(list)
+    unread = f"of a kind not read here ({option('format')} reads them)"
     for source in sources:
         if isinstance(source, File):
             files.append(source)
@@ -105,7 +103,7 @@ def find_files(
                         name = "/".join(member.parts[len(path.parts) :])
                         files.append(_file(member, name, kind)._replace(in_folder=True))
                     else:
-                        passed["of a kind not read here (--format reads them)"].append(member)
+                        passed[unread].append(member)
     if len(sources) > 1:
         files = _each_once(files, passed)
     if passed:
@@ -118,7 +116,9 @@ def _known_format(name: str) -> str:
     name = name.lower().lstrip(".")
     if format := name if name in FORMATS else _BY_EXTENSION.get(f".{name}"):
         return format
-    raise SettingError(f"There is no format {name!r}. Give --format one of {', '.join(FORMATS)}.")
+    raise SettingError(
+        f"There is no format {name!r}. Give {option('format')} one of {', '.join(FORMATS)}."
+    )
 
 
 def _format_of(path: Path) -> str | None:

@@ -1,20 +1,28 @@
-"""JSON objects: one to a line, in one array, or indented one after another."""
+"""JSON objects: one to a line, in one array, or indented. A huge string waits on disk."""
 
 import json
 import re
+import secrets
 from collections.abc import Iterator
 from typing import Any
 
 import orjson
 lazy import ijson
 
+from senseinduce.io.plain import LongText
 from senseinduce.io.source import Source
-from senseinduce.io.spool import Spool
 from senseinduce.io.tables import Row
+from senseinduce.runtime.reporting import option
 
 _OBJECT = re.compile(rb'\s*\{\s*"(?:[^"\\\n]|\\.)*"\s*:')
 _ARRAY = re.compile(rb"\s*\[\s*[{\]]")
 _INDENTED = re.compile(rb"\s*\{[ \t]*[\r\n]")
+LONG = 1 << 23  # bytes
+_CLOSED = re.compile(rb'(?:[^"]++|"(?:[^"\\]++|\\.)*+")*+', re.S)  # up to a string that is open
+_WHOLE_ESCAPES = re.compile(
+    rb'(?:[^"\\]++|\\[^u]|\\u(?![dD][89abAB])....|\\u[dD][89abAB]..\\u....)*+'
+)
+_BUT_THE_LAST_CHARACTER = re.compile(rb"(?s:.*)(?=[\xc0-\xff])|(?s:.*)")
 
 
 def is_json(source: Source) -> bool:
@@ -34,6 +42,55 @@ def json_rows(source: Source) -> Iterator[Row]:
                 number, 'this is not a JSON object. Write each record as {"text": "..."}.'
             )
         yield number, value
+
+
+class Spool:
+    """Moves long strings out of a line as it grows, and leaves a mark for each."""
+
+    def __init__(self) -> None:
+        self._texts: dict[str, LongText] = {}
+        self._next_try = LONG
+
+    def shorten(self, line: bytearray) -> None:
+        """Take what has come so far of the value that `line` ends in, if that is a long string."""
+        if len(line) < self._next_try:
+            return
+        start = _end_of(_CLOSED, line, 0) + 1
+        if len(line) - start > LONG // 2 and line[:start].rstrip(b'" \t').endswith(b":"):
+            self._take(line, start)
+        self._next_try = max(LONG, 2 * len(line))
+
+    def restore(self, value: Any) -> Any:
+        """The parsed line, with its own long strings as `LongText` and nested ones in full."""
+        self._next_try = LONG
+        if self._texts and isinstance(value, dict):
+            value = {name: self._restored(cell) for name, cell in value.items()}
+            self._texts = {}
+        return value
+
+    def _take(self, line: bytearray, start: int) -> None:
+        mark = line[start : start + 32].decode(errors="replace")
+        content = start + len(mark) * (mark in self._texts)
+        end = _end_of(_WHOLE_ESCAPES, line, content)
+        if end == len(line):  # the last character may be unfinished
+            end = _end_of(_BUT_THE_LAST_CHARACTER, line, end - 4)
+        try:
+            text = orjson.loads(b'"' + line[content:end] + b'"')
+        except orjson.JSONDecodeError:
+            return  # it is reported once the line is whole
+        if mark not in self._texts:
+            self._texts[mark := secrets.token_hex(16)] = LongText()
+        self._texts[mark].add(text)
+        line[start:end] = mark.encode()
+
+    def _restored(self, cell: Any, is_nested: bool = False) -> Any:
+        if isinstance(cell, dict):
+            return {name: self._restored(item, True) for name, item in cell.items()}
+        if isinstance(cell, list):
+            return [self._restored(item, True) for item in cell]
+        if isinstance(cell, str) and (text := self._texts.get(cell[:32])):
+            return str(text.add(cell[32:])) if is_nested else text.add(cell[32:])
+        return cell
 
 
 def _line_by_line(source: Source) -> Iterator[tuple[int, Any]]:
@@ -56,7 +113,7 @@ def _as_python_writes_it(source: Source, number: int, line: str) -> Any:
         raise source.error(
             number,
             f"this is not valid JSON ({cause}). Each line must be one whole JSON object: "
-            "mend or remove this one, or give --format if the file is not JSON.",
+            f"mend or remove this one, or give {option('format')} if the file is not JSON.",
         ) from error
 
 
@@ -88,3 +145,7 @@ def _streamed(source: Source, prefix: str) -> Iterator[tuple[int, Any]]:
             f"this is not valid JSON ({cause}). Mend it (JSON has no NaN, comments or trailing "
             "commas), or export the file again.",
         ) from error
+
+
+def _end_of(pattern: re.Pattern[bytes], line: bytearray, start: int) -> int:
+    return match.end() if (match := pattern.match(line, start)) else start

@@ -1,15 +1,21 @@
-"""Plain text: one file is one document. A very long one is cut into pieces."""
+"""Plain text, where a file is a document; and texts so long that they come in pieces."""
 
+import codecs
 import re
+import tempfile
+import weakref
 from collections.abc import Iterable, Iterator
+from functools import partial
+from pathlib import Path
 
 from senseinduce.io.records import Document
 from senseinduce.io.source import Source
+from senseinduce.runtime.files import writing
 
 PIECE = 4_000_000  # characters
 
-# Best first. Each matches up to the last such place.
-_CUTS = [re.compile(rf"(?s:.*){cut}") for cut in (r"\n[ \t\r]*\n", r"\n", r"\r", r"\s")]
+_CUTS = (r"\n[ \t\r]*\n", r"\n", r"\r", r"\s")
+_BLOCK = 1 << 20
 
 
 def in_pieces(blocks: Iterable[str], id: str, metadata: dict[str, str]) -> Iterator[Document]:
@@ -19,7 +25,7 @@ def in_pieces(blocks: Iterable[str], id: str, metadata: dict[str, str]) -> Itera
         text += block
         start = 0
         while len(text) - start > PIECE:
-            end = _cut(text, start)
+            end = best_cut(text, start, PIECE, _CUTS)
             yield Document(text[start:end], id, metadata, offset + start)
             start = end
         text, offset = text[start:], offset + start
@@ -27,9 +33,10 @@ def in_pieces(blocks: Iterable[str], id: str, metadata: dict[str, str]) -> Itera
         yield Document(text, id, metadata, offset)
 
 
-def _cut(text: str, start: int) -> int:
-    end = start + PIECE
-    found = (cut.match(text, start + PIECE // 8, end) for cut in _CUTS)
+def best_cut(text: str, start: int, most: int, cuts: Iterable[str]) -> int:
+    """Where to end a piece of at most `most` characters: after the first of `cuts` that it has."""
+    end = start + most
+    found = (re.compile(f"(?s:.*){cut}").match(text, start + most // 8, end) for cut in cuts)
     return next((match.end() for match in found if match), end)
 
 
@@ -45,3 +52,24 @@ def _blocks(source: Source) -> Iterator[str]:
             raise source.error(number, "the text turns into binary data. Export it again.")
         number += block.count("\n")
         yield block
+
+
+class LongText:
+    """A string that is read a block at a time."""
+
+    def __init__(self) -> None:
+        self._file = tempfile.TemporaryFile()  # noqa: SIM115
+        weakref.finalize(self, self._file.close)
+
+    def add(self, text: str) -> LongText:
+        with writing(Path(tempfile.gettempdir())):
+            self._file.write(text.encode())
+            self._file.flush()
+        return self
+
+    def blocks(self) -> Iterator[str]:
+        self._file.seek(0)
+        return codecs.iterdecode(iter(partial(self._file.read, _BLOCK), b""), "utf-8")
+
+    def __str__(self) -> str:
+        return "".join(self.blocks())

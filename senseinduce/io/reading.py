@@ -98,6 +98,33 @@ def read_lines(path: PathLike, *, encoding: str | None = None) -> Generator[str]
             yield line.rstrip("\r\n")
 
 
+def read_stop_words(path: PathLike) -> list[str]:
+    return [word for _, cells in _word_list(path) for cell in cells for word in cell.split()]
+
+
+def read_lemmas(path: PathLike) -> dict[str, str]:
+    """A form and then its lemma to a line, or the columns that a header calls so."""
+    rows = [(n, cells if any(cells[1:]) else cells[0].split()) for n, cells in _word_list(path)]
+    for header, (_, cells) in enumerate(rows):
+        names = [cell.casefold() for cell in cells]
+        if "lemma" in names and (known := [name for name in names if name in _FORM_NAMES]):
+            columns = names.index(known[0]), names.index("lemma")
+            rows = [
+                (n, [c for i in columns for c in row[i : i + 1]]) for n, row in rows[header + 1 :]
+            ]
+            break
+    lemmas = {}
+    for number, cells in rows:
+        words = list(filter(None, cells))
+        if len(words) != 2 or len(words[0].split()) > 1:
+            raise InputError(
+                f"{path}, line {number}: give one form and then its lemma, and no more; "
+                "or name the columns form and lemma in a header."
+            )
+        lemmas[words[0]] = " ".join(words[1].split())
+    return lemmas
+
+
 def _is_table(source: Source) -> bool:
     return source.file.format in _TABLES or (source.file.format == UNKNOWN and is_json(source))
 
@@ -126,33 +153,6 @@ def _not_table(source: Source, numbers: Iterator[int]) -> Iterator[Document | Us
     if root in TEI_ROOTS:
         return tei_documents(source, events)
     return xml_usages(source, events, numbers)
-
-
-def read_stop_words(path: PathLike) -> list[str]:
-    return [word for _, cells in _word_list(path) for cell in cells for word in cell.split()]
-
-
-def read_lemmas(path: PathLike) -> dict[str, str]:
-    """A form and then its lemma to a line, or the columns that a header calls so."""
-    rows = [(n, cells if any(cells[1:]) else cells[0].split()) for n, cells in _word_list(path)]
-    for place, (_, cells) in enumerate(rows):
-        names = [cell.casefold() for cell in cells]
-        if "lemma" in names and (known := [name for name in names if name in _FORM_NAMES]):
-            columns = names.index(known[0]), names.index("lemma")
-            rows = [
-                (n, [c for i in columns for c in row[i : i + 1]]) for n, row in rows[place + 1 :]
-            ]
-            break
-    lemmas = {}
-    for number, cells in rows:
-        words = list(filter(None, cells))
-        if len(words) != 2 or len(words[0].split()) > 1:
-            raise InputError(
-                f"{path}, line {number}: give one form and then its lemma, and no more; "
-                "or name the columns form and lemma in a header."
-            )
-        lemmas[words[0]] = " ".join(words[1].split())
-    return lemmas
 
 
 def _word_list(path: PathLike) -> Iterator[tuple[int, list[str]]]:

@@ -1,4 +1,4 @@
-"""Plain records: the documents and usages that readers yield, and the word to look for."""
+"""Plain records: the documents and usages that readers yield, and their parts of speech."""
 
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -20,25 +20,46 @@ class Token(NamedTuple):
     end: int
     lemma: str = ""
     pos: str = ""  # the source's own tag
-    head: int = -1  # the head's place among the document's tokens; -1 for none
+    head: int = -1  # the head's position among the document's tokens; -1 for none
     relation: str = ""
     opens_sentence: bool = False
 
 
 @dataclass(slots=True)
 class Document:
-    """A text. A very long one arrives as consecutive pieces that share an id."""
+    """A text. A very long one arrives as consecutive pieces that share an id.
+
+    Attributes:
+        text, id: The text, and what examples and tags call it.
+        metadata: Its fields, such as year or genre.
+        offset: How many characters of the whole document precede this piece.
+        tokens: What a treebank or a parser says of its words.
+
+    >>> si.Index.build([si.Document("A bass swam by.", "notes", {"year": "1990"})]).fields
+    {'year': 1}
+    """
 
     text: str
     id: str
     metadata: dict[str, str] = field(default_factory=dict)
-    offset: int = 0  # characters of the whole document that precede this piece
+    offset: int = 0
     tokens: list[Token] | None = None
 
 
 @dataclass(slots=True)
 class Usage:
-    """One occurrence of `lemma`: `text[start:end]`, or without offsets its first in the text."""
+    """One occurrence of a word in a text.
+
+    Attributes:
+        lemma, pos: The word, and its part of speech if that is known.
+        text, id: The text, and what tags call this usage.
+        start, end: The word is `text[start:end]`; without them, its first in the text.
+        row: The user's columns, as they were.
+        within: Without offsets, the span of the text to look in first.
+
+    >>> [tag.id for tag in si.tag(senses, si.Usage("bass", "We caught a bass.", id="a"))]
+    ['a']
+    """
 
     lemma: str
     text: str
@@ -46,8 +67,8 @@ class Usage:
     pos: str = ""
     start: int | None = None
     end: int | None = None
-    row: dict[str, Any] = field(default_factory=dict)  # the user's columns, as they were
-    within: tuple[int, int] | None = None  # without offsets, look in this span of the text first
+    row: dict[str, Any] = field(default_factory=dict)
+    within: tuple[int, int] | None = None
 
 
 def word_class(tag: str) -> str:

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 
 from senseinduce.io.markup import Event, inside, text_of
-from senseinduce.io.records import Usage
+from senseinduce.io.records import Usage, word_class
 from senseinduce.io.source import Source
-lazy from senseinduce.io.records import word_class
+from senseinduce.runtime.reporting import option
 
+type _Span = tuple[int, int]
 _ITEM = re.compile(r"(.+)[.-]([nvajrs])")  # cell.n, or line-n
 _SEMEVAL_INSTANCE = re.compile(r"(.+\.[nvajr])\.\d+")  # <cell.n.1>
 
@@ -42,7 +43,7 @@ def xml_usages(source: Source, events: Iterator[Event], numbers: Iterator[int]) 
             None,
             f"this XML (its root is <{root}>) holds no Senseval, SemEval-2010 or all-words "
             "usages, and a corpus in XML must be TEI. Convert it to JSON Lines, or give "
-            "--format text to read a corpus with its markup.",
+            f"{option('format', 'text')} to read a corpus with its markup.",
         )
 
 
@@ -67,9 +68,7 @@ def _instances(source: Source, events: Iterator[Event]) -> list[Usage]:
     return usages
 
 
-def _marked(
-    source: Source, events: Iterator[Event], mark: str
-) -> tuple[str, tuple[int, int] | None]:
+def _marked(source: Source, events: Iterator[Event], mark: str) -> tuple[str, _Span | None]:
     """An element's text, and the span of the first `mark` in it, white space aside."""
     parts: list[str] = []
     bounds: list[int] = []
@@ -87,13 +86,7 @@ def _marked(
     return text, (start, start + len(marked.strip()))
 
 
-def _usage(
-    item: str,
-    text: str,
-    id: str | int,
-    span: tuple[int, int] | None,
-    within: tuple[int, int] | None,
-) -> Usage:
+def _usage(item: str, text: str, id: str | int, span: _Span | None, within: _Span | None) -> Usage:
     lemma, pos = named.groups() if (named := _ITEM.fullmatch(item)) else (item, "")
     start, end = span or (None, None)
     row = {"id": id, "lemma": lemma, "pos": pos, "text": text, "start": start, "end": end}

@@ -16,7 +16,7 @@ lazy import chardet
 from senseinduce.io.files import DAMAGE, FORMATS, File, accessing, extensions, find_files, through
 from senseinduce.runtime.errors import InputError, SettingError
 from senseinduce.runtime.files import PathLike
-from senseinduce.runtime.reporting import note, progress
+from senseinduce.runtime.reporting import note, option, progress
 
 BLOCK = 1 << 18  # bytes; fits the processor's cache
 RECORD_LIMIT = 250 * 10**6  # bytes that are held in memory whole
@@ -30,7 +30,6 @@ _DETECTED = (
     *("cp1252", "cp1251"),
 )
 _CARRIAGE_RETURNS = re.compile(rb"[^\r\n]*+\r++[^\n]")  # as Excel for Mac ends lines
-_ENCODING_FIX = "Save it as UTF-8, or name its encoding, as in --encoding cp1252."
 
 
 class _Metered(io.BytesIO):
@@ -185,7 +184,8 @@ class Source:
         if encoding is None:
             raise self._binary(block)
         if not encoding.lower().startswith(("ascii", "utf")):
-            self.remark(None, f"Files not in UTF-8, read as {encoding} (or give --encoding)")
+            what = f"Files not in UTF-8, read as {encoding} (or give {option('encoding')})"
+            self.remark(None, what)
         return encoding
 
     def _decoded(self, blocks: Iterator[bytes], encoding: str) -> Iterator[str]:
@@ -199,13 +199,13 @@ class Source:
         except UnicodeDecodeError as error:
             raise self._undecodable(number, error) from error
         except UnicodeError as error:
-            raise self.error(number, f"{error}. {_ENCODING_FIX}") from error
+            raise self.error(number, f"{error}. {_encoding_advice()}") from error
 
     def _undecodable(self, number: int, error: UnicodeDecodeError) -> InputError:
         number += error.object.count(b"\n", 0, error.start)
         return InputError(
             f"{self.file}, line {number}: byte 0x{error.object[error.start]:02X} cannot be read as "
-            f"{error.encoding}. {_ENCODING_FIX}"
+            f"{error.encoding}. {_encoding_advice()}"
         )
 
     def _binary(self, block: bytes) -> InputError:
@@ -215,7 +215,7 @@ class Source:
             None,
             f"this is a binary file, not text{clue}. Export its text as UTF-8 or, if it is "
             "compressed, a workbook or Parquet, give it the extension that says so. If it is text "
-            "after all, remove any NUL bytes, or name its encoding with --encoding.",
+            f"after all, remove any NUL bytes, or name its encoding with {option('encoding')}.",
         )
 
 
@@ -245,10 +245,15 @@ def open_sources(
         note(f"{what}: {count:,} ({'the first is ' if count > 1 else ''}{first_places[what]}).")
 
 
+def _encoding_advice() -> str:
+    return f"Save it as UTF-8, or name its encoding, as in {option('encoding', 'cp1252')}."
+
+
 def _check_encoding(encoding: str | None) -> None:
     try:
         "a".encode(encoding or "utf-8")
     except LookupError as error:
         raise SettingError(
-            f"There is no encoding {encoding!r}. Give --encoding one such as utf-8 or cp1252."
+            f"There is no encoding {encoding!r}. "
+            f"Give {option('encoding')} one such as utf-8 or cp1252."
         ) from error

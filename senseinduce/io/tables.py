@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 
 import orjson
 
-from senseinduce.io.plain import in_pieces
+from senseinduce.io.plain import LongText, in_pieces
 from senseinduce.io.records import Document, Usage
 from senseinduce.io.source import Source
-from senseinduce.io.spool import LongText
+from senseinduce.runtime.reporting import option
 
 Row = tuple[int, dict[str, Any]]  # its number in the file, and its cells by column
 
@@ -47,10 +47,6 @@ def roles(columns: tuple[str, ...], text_field: str = "text") -> Mapping[str, st
     return found
 
 
-def _plain(name: str) -> str:
-    return re.sub(r"[\s-]+", "_", name.strip().strip('"').casefold())
-
-
 def as_text(value: Any) -> str:
     """A cell as a string: null is empty, 12.0 is 12, and what is nested is JSON."""
     if isinstance(value, str):
@@ -77,13 +73,9 @@ def listed(columns: Iterable[str]) -> str:
 
 
 class Header(NamedTuple):
-    place: int  # among the rows that are not empty
+    position: int  # among the rows that are not empty
     cells: Cells
     fit: tuple[int, int]  # how many of its names we know, then how many it has
-
-
-def _filled(cells: Cells) -> int:
-    return sum(not is_blank(cell) for cell in cells)
 
 
 def find_header(grid: Iterable[Cells], text_field: str) -> Header:
@@ -91,33 +83,33 @@ def find_header(grid: Iterable[Cells], text_field: str) -> Header:
     if not (top := list(islice(filter(_filled, grid), _TOP))):
         return Header(0, [], (0, 0))
     known = [roles(tuple(as_text(cell)[:200] for cell in cells), text_field) for cells in top]
-    wide = next((place for place, cells in enumerate(top) if _filled(cells) > 1), None)
+    wide = next((position for position, cells in enumerate(top) if _filled(cells) > 1), None)
     # Under the first row that has several cells, one known name may be mere data.
     candidates = [
-        place
-        for place, names in enumerate(known)
-        if len(names) > 1 or "text" in names or (names and place == wide)
+        position
+        for position, names in enumerate(known)
+        if len(names) > 1 or "text" in names or (names and position == wide)
     ]
-    place = max(candidates, key=lambda place: len(known[place]), default=wide or 0)
-    return Header(place, top[place], (len(known[place]), _filled(top[place])))
+    position = max(candidates, key=lambda position: len(known[position]), default=wide or 0)
+    return Header(position, top[position], (len(known[position]), _filled(top[position])))
 
 
 def named_rows(source: Source, grid: Iterator[tuple[int, Cells]], text_field: str) -> Iterator[Row]:
     grid = (row for row in grid if not all(map(is_blank, row[1])))
     if not (top := list(islice(grid, _TOP))):
         return
-    place = find_header((cells for _, cells in top), text_field).place
-    for number, _ in top[:place]:
+    position = find_header((cells for _, cells in top), text_field).position
+    for number, _ in top[:position]:
         source.remark(number, "Rows above the header, taken for a title")
-    header_number, header = top[place]
+    header_number, header = top[position]
     names = [as_text(cell).strip() for cell in header]
     if twice := {name for name in names if name and names.count(name) > 1}:
         raise source.error(
             header_number, f"the header has {listed(sorted(twice))} twice. Rename one of them."
         )
-    if len(top) == place + 1 and "text" not in roles(tuple(names), text_field):
+    if len(top) == position + 1 and "text" not in roles(tuple(names), text_field):
         source.remark(header_number, "Tables of one row, taken for a header")
-    for number, cells in chain(top[place + 1 :], grid):
+    for number, cells in chain(top[position + 1 :], grid):
         if _filled(cells[len(names) :]):
             raise source.error(
                 number,
@@ -188,6 +180,14 @@ def table_usages(
         yield Usage(lemma, text, id, as_text(cells.get("pos")).strip(), start, end, row)
 
 
+def _plain(name: str) -> str:
+    return re.sub(r"[\s-]+", "_", name.strip().strip('"').casefold())
+
+
+def _filled(cells: Cells) -> int:
+    return sum(not is_blank(cell) for cell in cells)
+
+
 def _text(
     source: Source, number: int, row: dict[str, Any], columns: Mapping[str, str], text_field: str
 ) -> str:
@@ -197,15 +197,15 @@ def _text(
             return ""
         raise source.error(
             number,
-            f"there is no {text_field!r} column, only {listed(row)}. "
-            f"Name the one that holds the text with --text-field, or rename it to {text_field!r}.",
+            f"there is no {text_field!r} column, only {listed(row)}. Name the one that holds "
+            f"the text with {option('text_field')}, or rename it to {text_field!r}.",
         )
     cell = row[columns["text"]]
     if isinstance(cell, list | dict):
         raise source.error(
             number,
             f"{columns['text']!r} holds a list or an object, not text. "
-            "Join it into one string, or name another column with --text-field.",
+            f"Join it into one string, or name another column with {option('text_field')}.",
         )
     if not is_blank(cell):
         return as_text(cell)

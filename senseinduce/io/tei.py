@@ -32,7 +32,7 @@ _HEADER = {
     "genre": [("textClass", "classCode")],
     "keywords": [("keywords", "term")],
 }
-_FIELD_TAGS = {tag for places in _HEADER.values() for _, tag in places}
+_FIELD_TAGS = {tag for paths in _HEADER.values() for _, tag in paths}
 
 
 def tei_documents(source: Source, events: Iterator[Event]) -> Iterator[Document]:
@@ -82,8 +82,8 @@ def _metadata(events: Iterator[Event]) -> dict[str, str]:
         elif kind == "end":
             path.pop()
     metadata = {}
-    for field, places in _HEADER.items():
-        if values := next((found[place] for place in places if place in found), None):
+    for field, paths in _HEADER.items():
+        if values := next((found[key] for key in paths if key in found), None):
             metadata[field] = "; ".join(values) if field in ("author", "keywords") else values[0]
     return metadata
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from senseinduce.io.records import Document
 from senseinduce.io.source import Source
 from senseinduce.io.tokenised import PARAGRAPH, PIECE, SPACE, UNMARKED, TextBuilder
+from senseinduce.runtime.reporting import option
 
 _TAG = re.compile(r"<(/?)([^\W\d][\w:.-]*+)([^\t]*)>")
 _ATTRIBUTE = re.compile(r"""(?<!\S)([\w:.-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s/]+))""")
@@ -96,7 +97,7 @@ def _token(source: Source, number: int, line: str, layout: _Layout) -> tuple[str
         raise source.error(
             number,
             f"{line[:40]!r} is neither a token nor a whole tag. Give each token or tag its own "
-            "line, with tabs between a token's columns, or give --format text.",
+            f"line, with tabs between a token's columns, or give {option('format', 'text')}.",
         )
     lemma, pos = (
         "" if column is None or column >= len(cells) or cells[column] in _UNKNOWN else cells[column]
@@ -113,8 +114,8 @@ def _unescape(text: str) -> str:
 def _declared_layout(sample: str) -> _Layout | None:
     if not (declaration := _DECLARATION.search(sample)):
         return None
-    places = {name.rstrip("/"): place for place, name in enumerate(declaration[1].split())}
-    return _Layout(places.get("lemma"), places.get("pos", places.get("tag")))
+    columns = {name.rstrip("/"): column for column, name in enumerate(declaration[1].split())}
+    return _Layout(columns.get("lemma"), columns.get("pos", columns.get("tag")))
 
 
 def _guessed_layout(sample: str) -> _Layout:
@@ -123,14 +124,14 @@ def _guessed_layout(sample: str) -> _Layout:
     rows = [row for row in rows if len(row) > 1 and row[0][:1].isalpha()]
     words = [row[0].casefold() for row in rows]
     lemmas, copies, tags = [], [], []
-    for place in range(1, min(max(map(len, rows), default=0), 20)):
-        cells = [row[place].strip("|").casefold() if place < len(row) else "" for row in rows]
+    for column in range(1, min(max(map(len, rows), default=0), 20)):
+        cells = [row[column].strip("|").casefold() if column < len(row) else "" for row in rows]
         alike = sum(cell[:2] == word[:2] for cell, word in zip(cells, words, strict=True))
         if cells == words:  # perhaps only the word in lower case
-            copies.append(place)
+            copies.append(column)
         elif alike > 0.3 * len(rows):
-            lemmas.append((place, all(cell[-2:-1] == "-" for cell in cells)))
+            lemmas.append((column, all(cell[-2:-1] == "-" for cell in cells)))
         elif any(character.isalpha() for cell in cells for character in cell):
-            tags.append(place)
+            tags.append(column)
     lemma, suffixed = lemmas[0] if lemmas else (next(iter(copies), None), False)
     return _Layout(lemma, next(iter(tags), None), suffixed)

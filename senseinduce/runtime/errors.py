@@ -2,7 +2,14 @@
 
 
 class SenseinduceError(Exception):
-    """The base of every error that we raise on purpose."""
+    """The base of every error that we raise on purpose.
+
+    >>> try:
+    ...     senses["heron"]
+    ... except si.SenseinduceError as error:
+    ...     print(type(error).__name__)
+    UnknownWordError
+    """
 
 
 class InputError(SenseinduceError):

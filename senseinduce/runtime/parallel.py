@@ -1,27 +1,37 @@
-"""Parallel maps: over threads, and over whatever pool of processes is current."""
+"""Parallel maps: over threads, over processes here, or on a dask.distributed cluster."""
 
+import logging
 import os
 import pickle
 import secrets
+import signal
 import threading
+import time
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sized
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Collection, Iterable, Iterator, Sized
+from concurrent.futures import BrokenExecutor, CancelledError, Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar, copy_context
 from dataclasses import dataclass
 from functools import cache, lru_cache, partial
 from typing import Any
 
+lazy from distributed import KilledWorker
+lazy from distributed.client import ClosedClientError
+lazy from distributed.comm.core import CommClosedError
+lazy from joblib.externals.loky import ProcessPoolExecutor
 lazy from threadpoolctl import ThreadpoolController
 
-from senseinduce.runtime.errors import SettingError
+from senseinduce.runtime.errors import SenseinduceError, SettingError
 from senseinduce.runtime.reporting import listener, listening, note, progress
+
+_CONNECT_SECONDS = 10
+_TASKS_A_PROCESS = 2  # fewer do not repay its start
 
 
 @dataclass(frozen=True)
 class Pool:
-    """Other processes, here or on a cluster: see `cluster.py`."""
+    """Other processes, here or on a cluster."""
 
     submit: Callable[..., Future[Any]]
     workers: Callable[[], int]  # how many tasks it runs at once
@@ -84,13 +94,78 @@ def parallel_map[T, R](
 def task_map[T, R](
     function: Callable[[T], R], items: Iterable[T], description: str | None = None
 ) -> Iterator[R]:
-    """Like `parallel_map`, but on the cluster inside `cluster.scheduler`.
+    """Like `parallel_map`, but on the cluster inside `scheduler`.
 
     So the function, the items and the results must pickle, and a task must be safe to run twice.
     Each process unpickles the function once, and it may keep what it opens between tasks.
     """
     pool = None if _thread.is_worker else current_pool.get()
     yield from (pool.map if pool else parallel_map)(function, items, description)
+
+
+@contextmanager
+def serial_blas() -> Iterator[None]:
+    """Keep NumPy's BLAS on one thread: we use the cores ourselves, and its rounding stays put.
+
+    The limit belongs to the whole process, so it is lifted when the last block ends.
+    """
+    with _counting_limits:
+        _limits.append(_thread_pools().limit(limits=1))
+    try:
+        yield
+    finally:
+        with _counting_limits:
+            last = _limits.pop()
+            if not _limits:  # the first knows what there was before
+                last.restore_original_limits()
+
+
+def slices(size: int, width: int) -> list[slice]:
+    """Cut `range(size)` into slices of at most `width`."""
+    return [slice(start, min(start + width, size)) for start in range(0, size, width)]
+
+
+@contextmanager
+def scheduler(address: str | None) -> Iterator[None]:
+    """Index, count, induce and tag on a dask.distributed cluster, inside the block.
+
+    Its workers must see indexes and inventories under the same paths as we do. The scheduler
+    gives the tasks of a worker that dies to the others.
+
+    Args:
+        address: The scheduler's, such as `tcp://127.0.0.1:8786`. With None, nothing changes.
+
+    >>> with si.scheduler(None):
+    ...     index = si.Index.build(sample)
+    """
+    if address is None:
+        yield
+        return
+    with _without_dask_logs(), _connect(address) as client:
+        pool = Pool(
+            submit=partial(client.submit, pure=False),
+            workers=partial(_threads, client),
+            explaining=partial(_explaining_cluster, address),
+        )
+        with current_pool.set(pool):
+            yield
+
+
+def process_map[T, R](
+    function: Callable[[T], R], items: Collection[T], description: str | None = None
+) -> Iterator[R]:
+    """`task_map` for work that holds the GIL: with no cluster, it starts a process a core."""
+    workers = min(cores(), len(items) // _TASKS_A_PROCESS)
+    if current_pool.get() or workers < 2:
+        yield from task_map(function, items, description)
+        return
+    # Unlike multiprocessing's, these workers never import the user's script, and are not forked.
+    executor = ProcessPoolExecutor(workers, initializer=_serve, initargs=(os.getpid(),))
+    try:
+        pool = Pool(executor.submit, lambda: workers, _explaining_processes)
+        yield from pool.map(function, items, description)
+    finally:
+        executor.shutdown(kill_workers=True)
 
 
 def _in_order[T, R](
@@ -129,23 +204,6 @@ def _unpickled(map_id: str, function: bytes) -> Any:
     return loaded
 
 
-@contextmanager
-def serial_blas() -> Iterator[None]:
-    """Keep NumPy's BLAS on one thread: we use the cores ourselves, and its rounding stays put.
-
-    The limit belongs to the whole process, so it is lifted when the last block ends.
-    """
-    with _counting_limits:
-        _limits.append(_thread_pools().limit(limits=1))
-    try:
-        yield
-    finally:
-        with _counting_limits:
-            last = _limits.pop()
-            if not _limits:  # the first knows what there was before
-                last.restore_original_limits()
-
-
 @cache
 def _thread_pools() -> Any:
     import numpy  # noqa: F401  (loads the library that is to be limited)
@@ -153,6 +211,74 @@ def _thread_pools() -> Any:
     return ThreadpoolController()
 
 
-def slices(size: int, width: int) -> list[slice]:
-    """Cut `range(size)` into slices of at most `width`."""
-    return [slice(start, min(start + width, size)) for start in range(0, size, width)]
+@contextmanager
+def _without_dask_logs() -> Iterator[None]:
+    """Its client logs a traceback for a lost scheduler, which we explain in one line."""
+    logger, mute = logging.getLogger("distributed.client"), logging.Filter("nothing")
+    logger.addFilter(mute)
+    try:
+        yield
+    finally:
+        logger.removeFilter(mute)
+
+
+def _connect(address: str) -> Any:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise SettingError(
+            "A scheduler needs dask.distributed. Install it: pip install 'senseinduce[cluster]'."
+        ) from None
+    try:
+        connect: Any = Client
+        return connect(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise SettingError(
+            f"No scheduler answers at {address!r}. Start one with `dask scheduler`, "
+            "and give the address that it prints, such as tcp://127.0.0.1:8786."
+        ) from error
+
+
+def _threads(client: Any) -> int:
+    if not client.nthreads():
+        note("The scheduler has no workers. Waiting for one: start it with `dask worker ADDRESS`.")
+        client.wait_for_workers(1)
+    return int(sum(client.nthreads().values()))
+
+
+@contextmanager
+def _explaining_cluster(address: str) -> Iterator[None]:
+    try:
+        yield
+    except KilledWorker as error:
+        raise SenseinduceError(
+            f"Each worker of {address} that tried one task died. Give the workers more memory."
+        ) from error
+    except (CancelledError, ClosedClientError, CommClosedError) as error:
+        raise SenseinduceError(
+            f"The scheduler at {address} has gone. Start it, and run this command again."
+        ) from error
+
+
+@contextmanager
+def _explaining_processes() -> Iterator[None]:
+    try:
+        yield
+    except BrokenExecutor as error:
+        raise SenseinduceError(
+            "A worker process died, perhaps for want of memory. "
+            "Run this command again, with fewer cores: SENSEINDUCE_CORES=1."
+        ) from error
+
+
+def _serve(parent: int) -> None:
+    """Make a local worker leave Ctrl-C to its command, and end if that is killed."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.5)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if os.name == "posix":
+        threading.Thread(target=watch, daemon=True).start()

@@ -67,12 +67,13 @@ def option(name: str, value: object = None) -> str:
     >>> option("lang", "de"), option("keep_case", True), option("index", "INDEX"), option("key")
     ("lang='de'", 'keep_case=True', 'index=INDEX', 'key=')
     >>> with listening(flags=True):
-    ...     option("lang", "de"), option("keep_case", True), option("key")
-    ('--lang de', '--keep-case', '--key')
+    ...     option("lang", "de"), option("keep_case", True), option("forms", ["saw", "saws"])
+    ('--lang de', '--keep-case', '--forms saw,saws')
     """
     if listener.get().flags:
         flag = "--" + name.replace("_", "-")
-        return flag if value is None or value is True else f"{flag} {value}"
+        text = ",".join(value) if isinstance(value, list) else value
+        return flag if value is None or value is True else f"{flag} {text}"
     if value is None or str(value).isupper():
         return f"{name}={value or ''}"
     return f"{name}={value!r}"

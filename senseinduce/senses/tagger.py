@@ -15,9 +15,8 @@ from senseinduce.corpus.occurrences import Finder, Occurrences, locate
 from senseinduce.corpus.target import Target
 from senseinduce.io.records import Document, Usage, word_class
 from senseinduce.runtime.arrays import Array
-from senseinduce.runtime.cluster import process_map
 from senseinduce.runtime.errors import SettingError
-from senseinduce.runtime.parallel import parallel_map, slices, task_map
+from senseinduce.runtime.parallel import parallel_map, process_map, slices, task_map
 from senseinduce.senses.columns import NO_EVIDENCE as NO_EVIDENCE
 from senseinduce.senses.columns import UNSURE as UNSURE
 from senseinduce.senses.columns import Answers, Names, Tagged

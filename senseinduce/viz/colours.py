@@ -48,8 +48,8 @@ def colours_of(word: Word) -> Colours:
     drawn = sorted(list(numbers)[: len(_COLOURS)], key=lambda id: (numbers[id], id))
     wanted = [colours[id] for id in drawn]
     unused = (colour for colour in _COLOURS if colour not in wanted)
-    for place, id in enumerate(drawn):
-        if wanted[place] in wanted[:place]:
+    for rank, id in enumerate(drawn):
+        if wanted[rank] in wanted[:rank]:
             colours[id] = next(unused)
     return colours | {None: NEUTRAL}
 
@@ -83,7 +83,7 @@ def _channels(colour: str) -> bytes:
 
 def _mix(colour: str, other: str, share: float) -> str:
     pairs = zip(_channels(colour), _channels(other), strict=True)
-    return "#" + bytes(round(share * own + (1 - share) * theirs) for own, theirs in pairs).hex()
+    return "#" + bytes(round(share * ours + (1 - share) * theirs) for ours, theirs in pairs).hex()
 
 
 def _luminance(colour: str) -> float:

@@ -31,10 +31,7 @@ _TOKEN = re.compile(r"(\w+(?:['’]\w+)*)")
 
 
 def write_explorer(
-    inventory: Inventory,
-    views: Mapping[str, str],
-    path: Path,
-    by: str | None = None,
+    inventory: Inventory, views: Mapping[str, str], path: Path, by: str | None
 ) -> None:
     """`views` has the view that each word opens on. With many words, only the graph is added."""
     language, names = inventory.language, list(views)

@@ -19,8 +19,8 @@ _SPACING = 1500  # between words
 def to_networkx(words: Iterable[Word]) -> Any:
     """Each word joined to its senses' hubs, and those to their clue words, placed as drawn."""
     graph = nx.Graph()
-    for place, word in enumerate(words):
-        row, column = divmod(place, _COLUMNS)
+    for number, word in enumerate(words):
+        row, column = divmod(number, _COLUMNS)
         _add_word(graph, word, _SPACING * column, _SPACING * row)
     return graph
 
@@ -34,11 +34,8 @@ def write_graph(words: Iterable[Word], path: Path, format: str) -> None:
             node.update(look)
         else:
             position = {"x": node.pop("x"), "y": node.pop("y"), "z": 0.0}
-            node["viz"] = {
-                "color": look | {"a": 1.0},
-                "position": position,
-                "size": node.pop("size"),
-            }
+            size = node.pop("size")
+            node["viz"] = {"color": look | {"a": 1.0}, "position": position, "size": size}
     (nx.write_graphml if format == "graphml" else nx.write_gexf)(graph, path)
 
 

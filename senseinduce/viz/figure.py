@@ -57,12 +57,12 @@ def figure_of(scenes: Sequence[Scene]) -> Figure:
     figure = Picture((columns * width / _POINTS, rows * height / _POINTS), facecolor=PAPER)
     texts = (shape.text for scene in scenes for shape in scene.shapes if isinstance(shape, Label))
     families = [*families_for("".join(texts)), "sans-serif"]
-    for place, (scene, (left, top, own_width, own_height)) in enumerate(
+    for number, (scene, (left, top, page_width, page_height)) in enumerate(
         zip(scenes, pages, strict=True)
     ):
-        row, column = divmod(place, columns)
+        row, column = divmod(number, columns)
         axes = figure.add_axes((column / columns, 1 - (row + 1) / rows, 1 / columns, 1 / rows))
-        left, top = left - (width - own_width) / 2, top - (height - own_height) / 2
+        left, top = left - (width - page_width) / 2, top - (height - page_height) / 2
         axes.set(xlim=(left, left + width), ylim=(top + height, top), label=scene.title)
         axes.set_axis_off()
         for depth, shape in enumerate(scene.shapes):
@@ -82,6 +82,26 @@ def write_pages(scenes: Iterable[Scene], path: Path) -> None:
     with _reproducible(), PdfPages(path, metadata=_METADATA["pdf"]) as pages:
         for scene in scenes:
             pages.savefig(figure_of([scene]))
+
+
+def families_for(text: str) -> list[str]:
+    """The fonts here that draw `text` between them. Says what to install for the rest."""
+    families = [FAMILY]
+    missing = {
+        ord(c) for c in text if c.isprintable() and not bundled_font(False).get_char_index(ord(c))
+    }
+    # Matplotlib's own list of fonts is cached, and would not hold one that was just installed.
+    paths = font_manager.findSystemFonts() if missing else []
+    for path in sorted(paths, key=lambda path: ("Sans" not in path, "Regular" not in path, path)):
+        with suppress(OSError, RuntimeError):  # a font that FreeType cannot use
+            font = FT2Font(path)
+            if font.scalable and (drawn := set(filter(font.get_char_index, missing))):
+                font_manager.fontManager.addfont(path)
+                families.append(font.family_name)
+                missing -= drawn
+    for advice, sample in {_advice(chr(code)): chr(code) for code in sorted(missing)}.items():
+        note(f"No font here can draw {sample!r}. Install {advice}, or write .html.")
+    return families
 
 
 def _save(figure: Figure, file: IO[bytes], format: str, dpi: int) -> None:
@@ -156,26 +176,6 @@ def _rounded(box: Box) -> matplotlib.path.Path:
     codes = np.concatenate([np.asarray(arc.codes) for arc in arcs])
     codes[1:][codes[1:] == _Outline.MOVETO] = _Outline.LINETO
     return _Outline(np.vstack([points, points[0]]), np.append(codes, _Outline.CLOSEPOLY))
-
-
-def families_for(text: str) -> list[str]:
-    """The fonts here that draw `text` between them. Says what to install for the rest."""
-    families = [FAMILY]
-    missing = {
-        ord(c) for c in text if c.isprintable() and not bundled_font(False).get_char_index(ord(c))
-    }
-    # Matplotlib's own list of fonts is cached, and would not hold one that was just installed.
-    paths = font_manager.findSystemFonts() if missing else []
-    for path in sorted(paths, key=lambda path: ("Sans" not in path, "Regular" not in path, path)):
-        with suppress(OSError, RuntimeError):  # a font that FreeType cannot use
-            font = FT2Font(path)
-            if font.scalable and (drawn := set(filter(font.get_char_index, missing))):
-                font_manager.fontManager.addfont(path)
-                families.append(font.family_name)
-                missing -= drawn
-    for advice, sample in {_advice(chr(code)): chr(code) for code in sorted(missing)}.items():
-        note(f"No font here can draw {sample!r}. Install {advice}, or write .html.")
-    return families
 
 
 def _advice(character: str) -> str:

@@ -25,8 +25,7 @@ _LANDSCAPE = np.array([1.35, 1])
 
 
 def pack(sizes: Array, similarities: Array, gap: float) -> Array:
-    """[box, xy] Centres for boxes: the first at the origin, each next one touching an earlier
-    one, as near as can be to the origin and to the boxes that it is similar to."""
+    """[box, xy] Centres for boxes: each touches an earlier one, near the origin and its like."""
     centres = np.zeros((len(sizes), 2))
     for box in range(1, len(sizes)):
         earlier = centres[:box]
@@ -71,15 +70,15 @@ def arrange(reaches: list[Array], core: float, gap: float) -> Array:
     Each has a sector in proportion to its size, and the ring widens until none overlaps.
     Then each in turn slides toward the centre as far as it can without covering another's ray.
     """
-    own = np.array(reaches)
-    opposite = np.roll(own, _SIDES // 2, axis=1)
-    needed = own[:, None] + opposite + gap  # [from, to, direction]
-    needed[np.diag_indices(len(own))] = -np.inf
-    girths = own.mean(axis=1)
+    forward = np.array(reaches)
+    opposite = np.roll(forward, _SIDES // 2, axis=1)
+    needed = forward[:, None] + opposite + gap  # [from, to, direction]
+    needed[np.diag_indices(len(forward))] = -np.inf
+    girths = forward.mean(axis=1)
     turns = (np.cumsum(girths) - girths / 2 - girths[0] / 2) / girths.sum()
     ellipse = -_DIRECTIONS * _LANDSCAPE  # from the left, where reading starts
     arcs = np.cumsum([0, *np.hypot(*np.diff(ellipse, axis=0, append=ellipse[:1]).T)])
-    turns += 0.07 * (len(own) > 2)
+    turns += 0.07 * (len(forward) > 2)
     rays = np.column_stack(
         [np.interp(turns, arcs[:-1] / arcs[-1], axis, period=1) for axis in ellipse.T]
     )
@@ -88,11 +87,13 @@ def arrange(reaches: list[Array], core: float, gap: float) -> Array:
     def least_scale(lengths: Array, rates: Array) -> Array:
         return np.asarray(np.where(rates > 1e-9, lengths / np.maximum(rates, 1e-9), np.inf).min(-1))
 
-    nearest = np.maximum(least_scale(opposite + core, along), _clear_of_rays(own + 1.4 * gap, rays))
-    ring = least_scale(needed, along - along[:, None])[~np.eye(len(own), dtype=bool)]
-    radii = np.full(len(own), max(nearest.max(), ring.max(initial=0)))
+    nearest = np.maximum(
+        least_scale(opposite + core, along), _clear_of_rays(forward + 1.4 * gap, rays)
+    )
+    ring = least_scale(needed, along - along[:, None])[~np.eye(len(forward), dtype=bool)]
+    radii = np.full(len(forward), max(nearest.max(), ring.max(initial=0)))
     for share in (0.1, 0.15, 0.2, 0.3, 0.5, 1):  # a little at a time, so that all get their turn
-        for region in range(len(own)):
+        for region in range(len(forward)):
             trials = radii[region] - np.linspace(0, share, 9) * (radii[region] - nearest[region])
             offsets = trials[:, None, None] * along[region] - radii[:, None] * along
             is_clear = (offsets >= needed[:, region] - 1e-6).any(axis=2).all(axis=1)
@@ -101,13 +102,13 @@ def arrange(reaches: list[Array], core: float, gap: float) -> Array:
 
 
 def _clear_of_rays(reaches: Array, rays: Array) -> Array:
-    """[region] How far out along its own ray it must stand to leave the others in sight."""
+    """[region] How far out along its reach ray it must stand to leave the others in sight."""
     angles = np.arctan2(rays[:, 1], rays[:, 0])
     turns = angles - angles[:, None]  # [region, other]
     normals = angles + np.sign(np.sin(turns)) * np.pi / 2
     needed = [
-        np.interp(to, _ANGLES, own, period=2 * np.pi)
-        for to, own in zip(normals, reaches, strict=True)
+        np.interp(to, _ANGLES, reach, period=2 * np.pi)
+        for to, reach in zip(normals, reaches, strict=True)
     ]
     rates = np.abs(np.sin(turns)) * np.hypot(*rays.T)[:, None]
     is_near = (np.cos(turns) > 0.5) & (turns != 0)

@@ -25,7 +25,7 @@ def inventory_html(inventory: Inventory) -> str:
     """A line for each word, which in a small inventory unfolds to the word's picture."""
     method = as_markup(str(inventory.provenance.get("method", "")))
     parts = [f"<b>{counted(len(inventory), 'word')}</b> {_quiet(method)}"]
-    for place, word in enumerate(islice(inventory.values(), _LISTED_WORDS)):
+    for row, word in enumerate(islice(inventory.values(), _LISTED_WORDS)):
         colours = colours_of(word)
         chips = (_chip(sense, colours[sense.id]) for sense in word.senses[:_NAMED_SENSES])
         senses = " ".join(chips) or _quiet("too little evidence")
@@ -33,7 +33,7 @@ def inventory_html(inventory: Inventory) -> str:
         line = f"<b>{as_markup(word.name)}</b> {senses} {_quiet(f'and {more} more') * (more > 0)}"
         if len(inventory) <= _DRAWN_WORDS:
             summary = f'<summary style="cursor:pointer;display:list-item">{line}</summary>'
-            line = f"<details{' open' * (place == 0)}>{summary}{_word(word)}</details>"
+            line = f"<details{' open' * (row == 0)}>{summary}{_word(word)}</details>"
         parts.append(f'<div style="{_CELL}">{line}</div>')
     if len(inventory) > _LISTED_WORDS:
         parts.append(_quiet(f"and {len(inventory) - _LISTED_WORDS:,} more"))

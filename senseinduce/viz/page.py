@@ -51,30 +51,6 @@ def opening(title: str, styles: str, script: str = "") -> str:
     )
 
 
-def _theme() -> str:
-    dark = _colours(on_dark_paper())
-    return f"{_colours({})}@media screen and (prefers-color-scheme: dark){{{dark}}}\n"
-
-
-def _colours(swaps: dict[str, str]) -> str:
-    """Variables for the page, for each sense's class, and for each shape of a picture."""
-    rules = {":root": {"paper": PAPER, "text": TEXT, "muted": MUTED, "rule": RULE}}
-    shades = [PAPER, TEXT, MUTED, RULE]
-    for colour in palette():
-        rules[f".{colour.css_class}"] = {
-            "solid": colour.solid,
-            "ink": colour.ink,
-            "tint": colour.tint,
-        }
-        shades += astuple(colour)
-    for part in ("fill", "stroke"):
-        rules |= {f'[{part}="{shade}"]': {part: shade} for shade in shades}
-    return "".join(
-        selector + "{" + ";".join(f"--{k}:{swaps.get(v, v)}" for k, v in own.items()) + "}"
-        for selector, own in rules.items()
-    )
-
-
 def write_tagged(
     inventory: Inventory, passages: Iterable[tuple[Document, Sequence[Tag]]], path: Path
 ) -> None:
@@ -101,6 +77,26 @@ def write_tagged(
             name = f"{_mark(lemma, id, class_of(id))} {_escaped(label or 'no sense')}"
             page.write(f"<li><span>{name}</span><small>{count:,}</small></li>\n")
         page.write("</ul></aside>\n</html>\n")
+
+
+def _theme() -> str:
+    dark = _colours(on_dark_paper())
+    return f"{_colours({})}@media screen and (prefers-color-scheme: dark){{{dark}}}\n"
+
+
+def _colours(swaps: dict[str, str]) -> str:
+    """Variables for the page, for each sense's class, and for each shape of a picture."""
+    rules = {":root": {"paper": PAPER, "text": TEXT, "muted": MUTED, "rule": RULE}}
+    shades = [PAPER, TEXT, MUTED, RULE]
+    for colour in palette():
+        rules[f".{colour.css_class}"] = {k: getattr(colour, k) for k in ("solid", "ink", "tint")}
+        shades += astuple(colour)
+    for part in ("fill", "stroke"):
+        rules |= {f'[{part}="{shade}"]': {part: shade} for shade in shades}
+    return "".join(
+        selector + "{" + ";".join(f"--{k}:{swaps.get(v, v)}" for k, v in rule.items()) + "}"
+        for selector, rule in rules.items()
+    )
 
 
 def _marked(

@@ -131,11 +131,6 @@ class Scene:
         return left - _MARGIN, top - _MARGIN, right - left + 2 * _MARGIN, bottom - top + 2 * _MARGIN
 
 
-def _extent(points: Array | Sequence[tuple[float, float]]) -> Bounds:
-    across, down = np.asarray(points, float).T.tolist()
-    return min(across), min(down), max(across), max(down)
-
-
 def width_of(text: str, size: float, bold: bool = False) -> float:
     return size * sum(_advance(character, bold) for character in text)
 
@@ -148,15 +143,6 @@ def bundled_font(bold: bool) -> FT2Font:
     return font
 
 
-@cache
-def _advance(character: str, bold: bool) -> float:
-    """In ems. What the font lacks may be as wide as a Chinese character."""
-    font = bundled_font(bold)
-    if not font.get_char_index(ord(character)):
-        return 1.15
-    return font.load_char(ord(character)).linearHoriAdvance / 65536 / 100
-
-
 def svg_of(scene: Scene, style: str = "") -> str:
     left, top, width, height = map(round, scene.page)
     return (
@@ -166,6 +152,20 @@ def svg_of(scene: Scene, style: str = "") -> str:
         f'<rect x="{left}" y="{top}" width="{width}" height="{height}" fill="{PAPER}"/>'
         f"{''.join(map(_group, scene.groups))}</svg>"
     )
+
+
+def _extent(points: Array | Sequence[tuple[float, float]]) -> Bounds:
+    across, down = np.asarray(points, float).T.tolist()
+    return min(across), min(down), max(across), max(down)
+
+
+@cache
+def _advance(character: str, bold: bool) -> float:
+    """In ems. What the font lacks may be as wide as a Chinese character."""
+    font = bundled_font(bold)
+    if not font.get_char_index(ord(character)):
+        return 1.15
+    return font.load_char(ord(character)).linearHoriAdvance / 65536 / 100
 
 
 def _group(group: ShapeGroup) -> str:

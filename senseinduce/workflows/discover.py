@@ -11,10 +11,9 @@ from senseinduce.analysis import ambiguity, shares
 from senseinduce.analysis.shares import Rating
 from senseinduce.corpus.index import Corpus, Index
 from senseinduce.corpus.metadata import check_values, fold, records
-from senseinduce.runtime.cluster import process_map
 from senseinduce.runtime.errors import SettingError
 from senseinduce.runtime.files import PathLike
-from senseinduce.runtime.parallel import slices
+from senseinduce.runtime.parallel import process_map, slices
 from senseinduce.runtime.store import INVENTORY, holds
 from senseinduce.senses.inventory import Inventory, as_inventory, check_inventory_output
 from senseinduce.senses.word import Word

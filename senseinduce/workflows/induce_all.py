@@ -18,10 +18,9 @@ from senseinduce.corpus.occurrences import Where, find
 from senseinduce.corpus.target import Target
 from senseinduce.methods.inducer import FEWEST_CONTEXTS, Inducer
 from senseinduce.runtime.arrays import Arrays, read_arrays, write_arrays
-from senseinduce.runtime.cluster import process_map
 from senseinduce.runtime.errors import InputError, SettingError
 from senseinduce.runtime.files import PathLike, locked, replacing
-from senseinduce.runtime.parallel import serial_blas, slices
+from senseinduce.runtime.parallel import process_map, serial_blas, slices
 from senseinduce.runtime.reporting import note
 from senseinduce.senses.inventory import Inventory, as_inventory, check_inventory_output
 from senseinduce.senses.storage import as_block, from_block, pack_word, unpack_word

@@ -17,7 +17,18 @@ _TRACKED_VALUES = 1000
 
 
 def info(index: Index | PathLike, word: str | None = None) -> dict[str, Any]:
-    """An index's sizes and metadata fields or, given a word, its forms."""
+    """Describe an index, or a word in it.
+
+    Args:
+        index: An index or its folder.
+        word: The word whose counts and forms to give, and not the index's sizes and fields.
+
+    Returns:
+        The facts by name, as `senseinduce info` prints them.
+
+    >>> si.info(index, "cranes")["lemma"]
+    'crane'
+    """
     index = open_index(index)
     return _about_index(index) if word is None else _about_word(index, word)
 
@@ -63,14 +74,11 @@ def _about_index(index: Index) -> dict[str, Any]:
         "arcs": index.has_arcs,
         "shards": len(index.shards),
         "bytes": sum(file.stat().st_size for file in store.path.rglob("*.arrays")) if store else 0,
-        "fields": {
-            field: {
-                "documents": documents,
-                "distinct": len(values[field]) if len(values[field]) <= _TRACKED_VALUES else None,
-                "commonest": dict(values[field].most_common(_SHOWN_VALUES))
-                if len(values[field]) <= _TRACKED_VALUES
-                else {},
-            }
-            for field, documents in index.fields.items()
-        },
+        "fields": {field: _about_field(n, values[field]) for field, n in index.fields.items()},
     }
+
+
+def _about_field(documents: int, values: Counter[str]) -> dict[str, Any]:
+    distinct = len(values) if len(values) <= _TRACKED_VALUES else None
+    commonest = dict(values.most_common(_SHOWN_VALUES)) if distinct else {}
+    return {"documents": documents, "distinct": distinct, "commonest": commonest}

@@ -15,8 +15,7 @@ from senseinduce.wordnet.alignment import THRESHOLD, Vectors
 from senseinduce.wordnet.supervised import SenseMatrix
 lazy from senseinduce.corpus.index import Index
 lazy from senseinduce.corpus.inputs import open_index
-lazy from senseinduce.io.gold import read_labelled
-lazy from senseinduce.io.labelling import heaviest
+lazy from senseinduce.io.labelling import heaviest, read_labelled
 lazy from senseinduce.vectors.space import Space
 lazy from senseinduce.workflows.tag import as_labelling
 

@@ -38,7 +38,17 @@ def tag(
     threshold: float = 0.0,
     **reading: Any,
 ) -> Iterator[Tag]:
-    """Stream the tags of files, folders, indexes or `-`: tables of usages, or running text."""
+    """Return a stream of tags, one for each usage or occurrence of the inventory's words.
+
+    Args:
+        senses: An inventory or its folder.
+        inputs: Files, folders, indexes, `-`, `Document`s or `Usage`s.
+        threshold: The confidence below which a usage gets no sense.
+        **reading: `text_field`, `encoding` and `format`, as in `Index.build`.
+
+    >>> [tag.lemma for tag in si.tag(senses, si.Document("Cranes eat bass.", "notes"))]
+    ['crane', 'bass']
+    """
     tagger = Tagger(as_inventory(senses), threshold)
     runs = (
         tagger.tag_index(corpus) if isinstance(corpus, Index) else tagger.tag(corpus)
@@ -57,7 +67,11 @@ def tag_corpus(
 ) -> None:
     """Tag as `tag` does, and write as `write_tags` does; but an index goes many times faster.
 
-    A `path` that ends in .txt gets the text itself: a sentence a line, with tokens like bass#2.
+    Args:
+        senses, inputs, threshold, **reading: As in `tag`.
+        path: As in `write_tags`; or .txt for a sentence a line, with tokens like bass#2.
+
+    >>> si.tag_corpus(senses, index, "tags.jsonl")
     """
     sources = list(each_input(inputs))
     check_output(path, TAGS, sources)
@@ -117,13 +131,20 @@ def with_summary(tags: Iterable[Tag]) -> Iterator[Tag]:
 
 
 def write_tags(tags: Iterable[Tag], path: PathLike | None) -> None:
-    """Write tags in the format that the extension picks; without a path, to stdout."""
+    """Write tags as a table or a key file.
+
+    Args:
+        tags: As `tag` gives them.
+        path: Its extension picks the format. None is JSON Lines on stdout.
+
+    >>> si.write_tags(senses.tag("We caught a bass."), "tags.csv")
+    """
     check_output(path, TABLES)
     if path is not None and Path(path).suffix.lower() == ".key":
         write_key(as_labelling(tags), path)
         return
     is_flat = path is not None and _FLAT_FORMATS & set(Path(str(path).lower()).suffixes[-2:])
-    write_table(map(_beside_own_columns if is_flat else Tag.as_dict, tags), path)
+    write_table(map(_beside_user_columns if is_flat else Tag.as_dict, tags), path)
 
 
 def as_labelling(tags: Iterable[Tag], gold: Labelling | None = None) -> Labelling:
@@ -140,7 +161,7 @@ def as_labelling(tags: Iterable[Tag], gold: Labelling | None = None) -> Labellin
     return regroup(labelling, gold) if gold else labelling
 
 
-def _beside_own_columns(tag: Tag) -> dict[str, Any]:
+def _beside_user_columns(tag: Tag) -> dict[str, Any]:
     """The user's columns, then ours. A `sense` of theirs stays, and ours is `predicted_sense`."""
     row = dict(tag.row or {})
     theirs = {name.strip().lower() for name in row}
@@ -162,9 +183,13 @@ def highlight(
     threshold: float = 0.0,
     **reading: Any,
 ) -> None:
-    """Write the texts as HTML, with each occurrence in its sense's colour.
+    """Write texts as HTML, with each occurrence in its sense's colour.
 
-    The inputs are those of `tag`. Documents that hold none of the words are left out.
+    Args:
+        senses, inputs, threshold, **reading: As in `tag`.
+        path: The page. Documents that hold none of the words are left out.
+
+    >>> si.highlight(senses, si.Document("We caught a bass.", "notes"), "notes.html")
     """
     sources = list(each_input(inputs))
     check_output(path, PAGES, sources)
@@ -181,23 +206,23 @@ def _of_texts(tagger: Tagger, texts: Iterable[Document | Usage]) -> Passages:
     """Texts are tagged under their numbers, because users' ids may repeat."""
     to_tag, to_show = tee(enumerate(texts, 1))
     tags = with_summary(tagger.tag(replace(text, id=str(number)) for number, text in to_tag))
-    for number, own in groupby(tags, lambda tag: int(tag.document or tag.id)):
-        text = next(text for place, text in to_show if place == number)
+    for number, its_tags in groupby(tags, lambda tag: int(tag.document or tag.id)):
+        text = next(text for position, text in to_show if position == number)
         document = text if isinstance(text, Document) else Document(text.text, str(text.id))
-        yield document, list(own)
+        yield document, list(its_tags)
 
 
 def _of_index(tagger: Tagger, index: Index) -> Passages:
     tags = with_summary(tagger.tag_index(index))
     tag = next(tags, None)
     for document in _documents(index):
-        own: list[Tag] = []
+        its_tags: list[Tag] = []
         start, end = document.offset, document.offset + len(document.text)
         while tag and tag.document == document.id and start <= (tag.start or 0) < end:
-            own.append(tag)
+            its_tags.append(tag)
             start, tag = tag.start or 0, next(tags, None)
-        if own:
-            yield document, own
+        if its_tags:
+            yield document, its_tags
 
 
 def _documents(index: Index) -> Iterator[Document]:

@@ -23,11 +23,15 @@ _WORDS_IN_A_FIGURE = 12
 def draw(
     words: Word | Inventory | Iterable[Word], view: str | None = None, *, by: str | None = None
 ) -> Figure:
-    """A matplotlib figure of a word, or of a few side by side.
+    """Return a matplotlib figure of senses.
 
-    The views are `graph` (the default), `tree`, `network`, `dendrogram`, `map` and `wordnet`;
-    `method` picks the one that explains the word's method, and `by` gives the senses' shares by
-    a metadata field.
+    Args:
+        words: A word, or a few to draw side by side.
+        view: `graph` (the default), `tree`, `network`, `dendrogram`, `map` or `wordnet`; or
+            `method`, for the one that explains the word's method.
+        by: A metadata field, to draw the senses' shares by.
+
+    >>> si.draw(senses["bass"]).savefig("bass.png")
     """
     if isinstance(words, Inventory):
         words = words.values()
@@ -43,10 +47,17 @@ def visualise(
     by: str | None = None,
     dpi: int = 150,
 ) -> None:
-    """Write `words`, by default all, in the format that the extension picks.
+    """Write senses as a picture, or as a page to explore them in.
 
-    .html is the explorer; .png and .svg are one figure, and .pdf has a page for each word;
-    .graphml and .gexf are for Gephi and Cytoscape.
+    Args:
+        senses: An inventory or its folder.
+        path: .html is the explorer; .png and .svg are one figure, and .pdf has a page for each
+            word; .graphml and .gexf are for Gephi and Cytoscape.
+        words: Those to draw; by default all.
+        view, by: As in `draw`.
+        dpi: Dots to an inch, in a PNG.
+
+    >>> si.visualise(senses, "bass.svg", "bass")
     """
     path, view = Path(path), check_view(view, by)
     check_output(path, PICTURES)
@@ -81,4 +92,4 @@ def _scenes(words: Sequence[Word], view: str | None, by: str | None) -> list[Sce
             "Name the words to draw, or write .html or .pdf."
         )
     views = views_for(words, check_view(view, by))
-    return [scene_of(word, own, by) for word, own in zip(words, views, strict=False)]
+    return [scene_of(word, its_view, by) for word, its_view in zip(words, views, strict=False)]

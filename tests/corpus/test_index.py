@@ -83,7 +83,7 @@ def test_a_treebank_gives_its_own_lemmas_and_parts_of_speech(tmp_path):
 
 
 def test_another_language_is_refused_with_its_name():
-    with pytest.raises(si.InputError, match="--lang de"):
+    with pytest.raises(si.InputError, match="lang='de'"):
         build(GERMAN)
     assert forms(build(GERMAN, lang="de-AT"), "sitzen") == {"sitzt": 9}
     assert forms(build(GERMAN, lang="und"), "sitzt") == {"sitzt": 9}

@@ -68,7 +68,7 @@ def test_blank_documents_and_given_arcs_pass_through(parser):
 
 
 def test_a_model_for_another_language_is_refused(parser):
-    with pytest.raises(si.SettingError, match="Add --lang en"):
+    with pytest.raises(si.SettingError, match="Add lang='en'"):
         parsing.Parser(MODEL, "de")
 
 

@@ -12,7 +12,7 @@ import senseinduce as si
 from senseinduce.corpus import index as index_module
 from senseinduce.corpus.lookup import resolve
 from senseinduce.corpus.occurrences import find
-from senseinduce.io import binary, source, spool
+from senseinduce.io import binary, jsonl, source
 from senseinduce.io import plain as pieces
 from senseinduce.io.reading import read_documents, read_usages
 
@@ -20,8 +20,8 @@ from senseinduce.io.reading import read_documents, read_usages
 @pytest.fixture
 def small_buffers(monkeypatch):
     monkeypatch.setattr(source, "BLOCK", 4096)
-    monkeypatch.setattr(spool, "LONG", 20_000)
-    monkeypatch.setattr(spool, "_BLOCK", 4096)
+    monkeypatch.setattr(jsonl, "LONG", 20_000)
+    monkeypatch.setattr(pieces, "_BLOCK", 4096)
     monkeypatch.setattr(pieces, "PIECE", 20_000)
     monkeypatch.setattr(index_module, "SHARD_CHARACTERS", 20_000)
     monkeypatch.setenv("SENSEINDUCE_CORES", "1")
@@ -45,8 +45,8 @@ def test_a_document_on_one_line_is_never_held_whole(save, small_buffers, name):
 def test_long_json_strings_come_back_unchanged(save, monkeypatch, seed):
     rng = random.Random(seed)
     monkeypatch.setattr(source, "BLOCK", rng.randrange(50, 90))
-    monkeypatch.setattr(spool, "LONG", 200)
-    monkeypatch.setattr(spool, "_BLOCK", 7)
+    monkeypatch.setattr(jsonl, "LONG", 200)
+    monkeypatch.setattr(pieces, "_BLOCK", 7)
 
     def text():
         return "a" + "".join(rng.choices('ab u:"\\\n\té中🐟', k=rng.choice([5, 300, 3000])))

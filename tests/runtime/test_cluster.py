@@ -10,7 +10,7 @@ import pytest
 
 import senseinduce as si
 from senseinduce.corpus import index as index_module
-from senseinduce.runtime import cluster
+from senseinduce.runtime import parallel
 from senseinduce.runtime.parallel import task_map
 from senseinduce.vectors.space import Space
 from senseinduce.workflows import induce_all as vocabulary
@@ -27,7 +27,7 @@ def test_tasks_come_back_in_order_and_few_are_read_ahead(monkeypatch):
 def test_a_process_that_dies_gets_a_message(monkeypatch):
     monkeypatch.setenv("SENSEINDUCE_CORES", "2")
     with pytest.raises(si.SenseinduceError, match="A worker process died"):
-        list(cluster.process_map(os._exit, [1] * 4))
+        list(parallel.process_map(os._exit, [1] * 4))
 
 
 @pytest.fixture
@@ -46,7 +46,7 @@ def test_a_missing_extra_gets_its_install_command(run, sample_path, address, mon
 
 def test_an_unreachable_address_gets_a_message(run, sample_path, address, monkeypatch):
     pytest.importorskip("distributed", reason="needs the cluster extra")
-    monkeypatch.setattr(cluster, "_CONNECT_SECONDS", 0.2)
+    monkeypatch.setattr(parallel, "_CONNECT_SECONDS", 0.2)
     result = run("induce", sample_path, "bass", "--scheduler", address)
     assert result.code == 1 and f"No scheduler answers at '{address}'" in result.err
 
@@ -110,7 +110,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_results(
 
     here, space_here, _ = pipeline(tmp_path / "here")
     monkeypatch.setattr(vocabulary, "write_arrays", killing)
-    with cluster.scheduler(scheduler.address):
+    with parallel.scheduler(scheduler.address):
         there, space_there, activity = pipeline(tmp_path / "there")
         with pytest.raises(ValueError, match="invalid literal"):
             list(task_map(int, ["1", "x"]))

@@ -5,8 +5,7 @@ import pytest
 from threadpoolctl import threadpool_info, threadpool_limits
 
 import senseinduce as si
-from senseinduce.runtime.cluster import process_map
-from senseinduce.runtime.parallel import parallel_map, serial_blas
+from senseinduce.runtime.parallel import parallel_map, process_map, serial_blas
 from senseinduce.runtime.reporting import note, option
 
 

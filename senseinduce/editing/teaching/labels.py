@@ -8,8 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from senseinduce.corpus.concordance import Example
-from senseinduce.io.gold import GOLD_COLUMNS, from_rows, read_labelled
-from senseinduce.io.labelling import heaviest, item_name
+from senseinduce.io.labelling import GOLD_COLUMNS, from_rows, heaviest, item_name, read_labelled
 from senseinduce.io.reading import read_rows, read_usages
 from senseinduce.io.records import Usage
 from senseinduce.io.tables import is_blank, roles

@@ -5,7 +5,7 @@ from itertools import repeat
 
 from senseinduce.analysis.shares import fields_of
 from senseinduce.runtime.errors import SettingError
-from senseinduce.runtime.reporting import note
+from senseinduce.runtime.reporting import note, option
 from senseinduce.senses.word import Word
 from senseinduce.viz.scene import Scene
 from senseinduce.viz.text import short
@@ -34,9 +34,9 @@ _NEEDS = {
 
 def views_of(word: Word) -> list[str]:
     """The views that this word has, apart from `shares`."""
-    if not word.senses:
-        return ["graph"]
     views = ["graph"]
+    if not word.senses:
+        return views
     if word.structure and word.structure.words:
         views.append("tree" if is_tree(word.structure) else "network")
     if word.usages and word.model and len(word.model.merges):
@@ -71,25 +71,27 @@ def check_view(view: str | None, by: str | None) -> str:
     if view not in (names := [*_VIEWS, "shares", "method"]):
         raise SettingError(f"There is no view {view!r}. The views are: {', '.join(names)}.")
     if by and view != "shares":
-        raise SettingError(f"--by is for the view 'shares', not for {view!r}. Leave one out.")
+        raise SettingError(
+            f"{option('by')} is for the view 'shares', not for {view!r}. Leave one out."
+        )
     return view
 
 
 def scene_of(word: Word, view: str | None = None, by: str | None = None) -> Scene:
     """A word without senses has one picture in every view, which says why it has none."""
-    view, own = check_view(view, by), views_of(word)
+    view, available = check_view(view, by), views_of(word)
     if not word.senses:
         return sense_graph(word)
     if view == "shares":
         if not by:
             fields = ", ".join([*fields_of(word), "document"])
-            raise SettingError(f"The view 'shares' needs --by, with one of: {fields}.")
+            raise SettingError(f"The view 'shares' needs {option('by')}, with one of: {fields}.")
         return shares(word, by)
     if view == "method":
         view = _method_view(word)
-    if view not in own:
+    if view not in available:
         raise SettingError(
             f"{word.name!r} has no view {view!r}, which needs {_NEEDS[view]}. "
-            f"It has: {', '.join(own)}, shares."
+            f"It has: {', '.join(available)}, shares."
         )
     return _VIEWS[view](word)

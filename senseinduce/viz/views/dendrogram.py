@@ -22,11 +22,11 @@ def dendrogram(word: Word) -> Scene:
     scene = Scene(f"The dendrogram of {word.name}", colours_of(word))
     merges, leaves = word.model.merges, len(word.model.merges) + 1
     clusters = word.usages.clusters[word.usages.clusters >= 0]
-    places = word.sense_of(np.arange(leaves))
-    sizes = np.bincount(clusters, minlength=leaves)[:leaves] * (places >= 0)
+    senses = word.sense_of(np.arange(leaves))
+    sizes = np.bincount(clusters, minlength=leaves)[:leaves] * (senses >= 0)
     shares = sizes / max(int(sizes.sum()), 1)
-    shown = _worth_a_row(shares, places)
-    ids = {leaf: word.senses[places[leaf]].id for leaf in shown}
+    shown = _worth_a_row(shares, senses)
+    ids = {leaf: word.senses[senses[leaf]].id for leaf in shown}
 
     # Each node's rows, weightiest branch first. A merge with a branch that has none is no fork.
     rows = [[leaf] * (leaf in shown) for leaf in range(leaves)]
@@ -58,7 +58,7 @@ def dendrogram(word: Word) -> Scene:
             Label(_STUB + _BAR + 42, y, short(", ".join(clues.get(leaf, ())[:3]), 40), 10, TEXT),
             sense=ids[leaf],
         )
-    _add_senses(scene, word, places[order], shares[order])
+    _add_senses(scene, word, senses[order], shares[order])
     _add_axis(scene, farthest, _ROW * len(order))
     if rest := [leaf for leaf in np.flatnonzero(shares).tolist() if leaf not in shown]:
         hidden = f"{counted(len(rest), 'small cluster')}, with {percent(shares[rest].sum())}"
@@ -66,21 +66,21 @@ def dendrogram(word: Word) -> Scene:
     return captioned(scene, word, "how its fine clusters merge into senses")
 
 
-def _worth_a_row(shares: Array, places: Array) -> set[int]:
+def _worth_a_row(shares: Array, senses: Array) -> set[int]:
     """Each sense's largest cluster, and then the largest of all."""
-    ranked = [leaf for leaf in np.argsort(-shares, kind="stable").tolist() if places[leaf] >= 0]
-    firsts = [ranked[at] for at in np.unique(places[ranked], return_index=True)[1]]
+    ranked = [leaf for leaf in np.argsort(-shares, kind="stable").tolist() if senses[leaf] >= 0]
+    firsts = [ranked[at] for at in np.unique(senses[ranked], return_index=True)[1]]
     large = [leaf for leaf in ranked if shares[leaf] >= _LEAST_SHARE]
     return set(list(dict.fromkeys(firsts + large))[:_ROWS])
 
 
-def _add_senses(scene: Scene, word: Word, places: Array, shares: Array) -> None:
+def _add_senses(scene: Scene, word: Word, senses: Array, shares: Array) -> None:
     """A stripe beside each sense's rows, and its name at its weightiest run of them."""
     x = scene.bounds[2] + 14
-    cuts = np.flatnonzero(np.diff(places, prepend=-1, append=-1)).tolist()
+    cuts = np.flatnonzero(np.diff(senses, prepend=-1, append=-1)).tolist()
     named = set()
     for first, end in sorted(pairwise(cuts), key=lambda run: -shares[slice(*run)].sum()):
-        sense, top, height = word.senses[places[first]], _ROW * (first - 0.5), _ROW * (end - first)
+        sense, top, height = word.senses[senses[first]], _ROW * (first - 0.5), _ROW * (end - first)
         stripe = Box(x, top + 1.5, 4, height - 3, scene.colours[sense.id].solid, radius=2)
         name = [sense_name(scene, sense, x + 12, top + height / 2)] * (sense.id not in named)
         scene.add(stripe, *name, sense=sense.id, hint=hint_of(sense))

@@ -11,14 +11,7 @@ from senseinduce.viz import layout
 from senseinduce.viz.colours import colours_of
 from senseinduce.viz.scene import Curve, Label, Scene, width_of
 from senseinduce.viz.text import clean, percent, short
-from senseinduce.viz.views.parts import (
-    MOST_SENSES,
-    Pill,
-    footnote,
-    headword,
-    hint_of,
-    summary,
-)
+from senseinduce.viz.views.parts import MOST_SENSES, Pill, footnote, headword, hint_of, summary
 
 _HEADWORD = 30
 _SMALLEST = 10
@@ -31,10 +24,10 @@ class Region:
     """One sense, laid out around its own origin."""
 
     sense: Sense
-    nodes: list[int]  # places in the graph's words
+    nodes: list[int]  # indices into the graph's words
     pills: list[Pill]
     centres: Array  # [node, xy]
-    links: list[tuple[int, int, float]]  # places in `nodes`, and a strength up to 1
+    links: list[tuple[int, int, float]]  # indices into `nodes`, and a strength up to 1
     label: list[str]  # its lines
     heading: Array  # xy of the first
     size: float  # of the heading's letters
@@ -53,12 +46,12 @@ def network(word: Word) -> Scene:
 
 def regions_of(word: Word, graph: WordGraph, is_whole: bool = False) -> list[tuple[Region, Array]]:
     """The regions, and where each stands: whole, or with what a page has room for."""
-    places = word.sense_of(graph.clusters)
+    node_senses = word.sense_of(graph.clusters)
     box, _ = headword(word, _HEADWORD)
     middle = (box.width + 16, box.height + 16) if len(word.senses) == 1 else None
     regions = []
-    for place, sense in enumerate(word.senses[: None if is_whole else MOST_SENSES]):
-        nodes = np.flatnonzero(places == place).tolist()
+    for number, sense in enumerate(word.senses[: None if is_whole else MOST_SENSES]):
+        nodes = np.flatnonzero(node_senses == number).tolist()
         if not is_whole:
             nodes = _best_connected(graph, nodes, round(2.5 + 19 * sense.share**0.5))
         regions.append(_region(sense, graph, nodes, middle))
@@ -95,11 +88,11 @@ def _region(
         Pill(graph.words[node], _SMALLEST + (largest - _SMALLEST) * weight**0.8, node in graph.hubs)
         for node, weight in zip(nodes, weights.tolist(), strict=True)
     ]
-    place_of = {node: place for place, node in enumerate(nodes)}
+    row_of = {node: row for row, node in enumerate(nodes)}
     similarities = np.zeros((len(nodes), len(nodes)))
     for a, b, weight in graph.edges:
-        if a in place_of and b in place_of:
-            similarities[place_of[a], place_of[b]] = similarities[place_of[b], place_of[a]] = weight
+        if a in row_of and b in row_of:
+            similarities[row_of[a], row_of[b]] = similarities[row_of[b], row_of[a]] = weight
 
     sizes = np.array([pill.extent for pill in pills]).reshape(-1, 2)
     if middle:

@@ -1,4 +1,4 @@
-"""What the views share: pills, captions, and the senses of fine clusters."""
+"""What the views share: pills, links, captions and legends."""
 
 from dataclasses import dataclass
 

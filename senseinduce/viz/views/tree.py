@@ -85,21 +85,23 @@ def tree(word: Word) -> Scene:
 
 
 def _branches(word: Word, graph: WordGraph) -> list[tuple[Sense, list[_Twig]]]:
-    places = word.sense_of(graph.clusters).tolist()
+    node_senses = word.sense_of(graph.clusters).tolist()
     neighbours = defaultdict(list)
     for a, b, _ in graph.edges:
-        if places[a] == places[b]:
+        if node_senses[a] == node_senses[b]:
             neighbours[a].append(b)
             neighbours[b].append(a)
     senses = word.senses[:MOST_SENSES]
     scale = _WORDS / sum(sense.share**0.5 for sense in senses)
     branches = []
-    for place, sense in enumerate(senses):
-        own = [node for node, owner in enumerate(places) if owner == place]
+    for number, sense in enumerate(senses):
+        nodes = [node for node, owner in enumerate(node_senses) if owner == number]
         ranks = {clue: rank for rank, clue in enumerate(sense.clues)}
-        own.sort(key=lambda node: (ranks.get(graph.words[node], len(ranks)), -graph.weights[node]))
+        nodes.sort(
+            key=lambda node: (ranks.get(graph.words[node], len(ranks)), -graph.weights[node])
+        )
         room = min(max(round(scale * sense.share**0.5), 4), 26)
-        branches.append((sense, _pruned(graph, own, neighbours, room)))
+        branches.append((sense, _pruned(graph, nodes, neighbours, room)))
     return branches
 
 

@@ -8,7 +8,7 @@ from senseinduce.analysis.shares import fields_of, senses_by_value
 from senseinduce.corpus.metadata import fold
 from senseinduce.runtime.arrays import Array
 from senseinduce.runtime.errors import SettingError
-from senseinduce.runtime.reporting import counted
+from senseinduce.runtime.reporting import counted, option
 from senseinduce.senses.word import Word
 from senseinduce.viz.colours import MUTED, PAPER, colours_of
 from senseinduce.viz.scene import Box, Dots, Label, Scene
@@ -25,29 +25,31 @@ _MOST_DOTS = 3000
 
 def shares(word: Word, by: str) -> Scene:
     if not word.usages:
-        raise SettingError(f"{word.name!r} keeps no usages to count by {by!r}. Leave out --by.")
+        raise SettingError(
+            f"{word.name!r} keeps no usages to count by {by!r}. Leave out {option('by')}."
+        )
     fields = fields_of(word)
     field = by if fold(by) in map(fold, [*fields, "id"]) else "id" * (by == "document")
     if not field:
         raise SettingError(
             f"The documents of {word.name!r} have no field {by!r}. "
-            f"Give --by one of: {', '.join([*fields, 'document'])}."
+            f"Give {option('by')} one of: {', '.join([*fields, 'document'])}."
         )
-    by_value = {value: own.sum(axis=1) for value, own in senses_by_value(word, field).items()}
-    row_of = _rows({value: int(own.sum()) for value, own in by_value.items() if own.any()})
+    by_value = {value: tally.sum(axis=1) for value, tally in senses_by_value(word, field).items()}
+    row_of = _rows({value: int(tally.sum()) for value, tally in by_value.items() if tally.any()})
     names = list(dict.fromkeys(row_of.values()))
     counts = np.zeros((len(names), len(word.senses)), int)
     for value, name in row_of.items():
         counts[names.index(name)] += by_value[value].astype(int)
 
     scene = Scene(f"The senses of {word.name} by {by}", colours_of(word))
-    for row, (name, own) in enumerate(zip(names, counts.tolist(), strict=True)):
-        x, y, total = 0.0, _ROW * row, sum(own)
+    for row, (name, tally) in enumerate(zip(names, counts.tolist(), strict=True)):
+        x, y, total = 0.0, _ROW * row, sum(tally)
         scene.add(
             Label(-10, y, short(name), 11, anchor="end"),
             Label(_WIDTH + 8, y, counted(total, "usage"), 9, MUTED),
         )
-        for sense, count in zip(word.senses, own, strict=True):
+        for sense, count in zip(word.senses, tally, strict=True):
             if count:
                 colour, width = scene.colours[sense.id], _WIDTH * count / total
                 share = percent(count / total)
@@ -61,6 +63,36 @@ def shares(word: Word, by: str) -> Scene:
                 x += width
     legend(word.senses[:MOST_SENSES], scene, scene.bounds[2] + 26, 0)
     return captioned(scene, word, f"shares of its sampled usages by {short(by)}")
+
+
+def usage_map(word: Word) -> Scene:
+    assert word.usages
+    senses = word.senses[:MOST_SENSES]
+    labels = word.sense_of(word.usages.clusters[:_MOST_DOTS])
+    is_shown = (labels >= 0) & (labels < len(senses))
+    points, labels = word.usages.points[:_MOST_DOTS][is_shown].astype(float), labels[is_shown]
+    points -= points.min(axis=0)
+    points *= (_SIZE / np.maximum(points.max(axis=0), 1)).min()
+
+    scene = Scene(f"The usages of {word.name}", colours_of(word))
+    radius = float(np.clip(60 / len(points) ** 0.45, 2, 5))
+    groups = [(sense, points[labels == number]) for number, sense in enumerate(senses)]
+    groups = [(sense, members) for sense, members in groups if len(members)]
+    for sense, members in groups:
+        dots = Dots(members, radius, scene.colours[sense.id].solid, 0.55)
+        scene.add(dots, sense=sense.id, hint=hint_of(sense))
+    taken: list[tuple[Array, Array]] = []
+    for sense, members in groups:
+        pill = Pill(sense.label.split(", ")[0], 11, is_hub=True)
+        extent = np.array(pill.extent)
+        spot = np.median(members, axis=0) - [0, 1.4 * extent[1] * (len(members) < 200)]
+        while any((np.abs(spot - at) < (extent + size) / 2 + 2).all() for at, size in taken):
+            spot[1] += 4
+        taken.append((spot, extent))
+        pill.add_to(scene, spot[0], spot[1], sense, hint_of(sense))
+    legend(senses, scene, scene.bounds[2] + 30, 10)
+    subject = f"{counted(len(points), 'usage')}, placed by their clusters and their words"
+    return captioned(scene, word, subject)
 
 
 def _rows(values: dict[str, int]) -> dict[str, str]:
@@ -83,33 +115,3 @@ def _ranges(rising: list[str]) -> dict[str, str]:
     step = -(-len(rising) // _ROWS) or 1
     runs = [rising[start : start + step] for start in range(0, len(rising), step)]
     return {value: "–".join(dict.fromkeys([run[0], run[-1]])) for run in runs for value in run}
-
-
-def usage_map(word: Word) -> Scene:
-    assert word.usages
-    senses = word.senses[:MOST_SENSES]
-    places = word.sense_of(word.usages.clusters[:_MOST_DOTS])
-    is_shown = (places >= 0) & (places < len(senses))
-    points, places = word.usages.points[:_MOST_DOTS][is_shown].astype(float), places[is_shown]
-    points -= points.min(axis=0)
-    points *= (_SIZE / np.maximum(points.max(axis=0), 1)).min()
-
-    scene = Scene(f"The usages of {word.name}", colours_of(word))
-    radius = float(np.clip(60 / len(points) ** 0.45, 2, 5))
-    groups = [(sense, points[places == place]) for place, sense in enumerate(senses)]
-    groups = [(sense, own) for sense, own in groups if len(own)]
-    for sense, own in groups:
-        dots = Dots(own, radius, scene.colours[sense.id].solid, 0.55)
-        scene.add(dots, sense=sense.id, hint=hint_of(sense))
-    taken: list[tuple[Array, Array]] = []
-    for sense, own in groups:
-        pill = Pill(sense.label.split(", ")[0], 11, is_hub=True)
-        extent = np.array(pill.extent)
-        spot = np.median(own, axis=0) - [0, 1.4 * extent[1] * (len(own) < 200)]
-        while any((np.abs(spot - at) < (extent + size) / 2 + 2).all() for at, size in taken):
-            spot[1] += 4
-        taken.append((spot, extent))
-        pill.add_to(scene, spot[0], spot[1], sense, hint_of(sense))
-    legend(senses, scene, scene.bounds[2] + 30, 10)
-    subject = f"{counted(len(points), 'usage')}, placed by their clusters and their words"
-    return captioned(scene, word, subject)
