@@ -17,7 +17,7 @@ import senseinduce as si
 from benchmarks.harness import DATA, WIKIPEDIA, WORK, product, table, usages
 from benchmarks.nltk_peer import Nltk
 from senseinduce.disambiguation import METHODS
-from senseinduce.disambiguation.senserelate import SenseRelate
+from senseinduce.disambiguation.lesk import SenseRelate
 from senseinduce.io.labelling import read_key
 from senseinduce.io.reading import read_documents
 from senseinduce.wordnet.content import counted_content
@@ -57,11 +57,11 @@ def accuracy(wordnet):
     for name, settings in runs:
         if name == "selectional":
             settings["index"] = treebank()
-        own = list(si.wsd(usages(XML), wordnet=wordnet, backoff=False, **settings))
-        tags = answers[name] = [a if a.sense else b for a, b in zip(own, firsts, strict=True)]
+        bare = list(si.wsd(usages(XML), wordnet=wordnet, backoff=False, **settings))
+        tags = answers[name] = [a if a.sense else b for a, b in zip(bare, firsts, strict=True)]
         by_pos = [f1([tag for tag in tags if tag.pos == pos]) for pos in "nvar"]
-        answered = sum(tag.sense is not None for tag in own) / len(own)
-        rows.append([name, f1(tags), TARGETS.get(name, ""), *by_pos, f"{answered:.0%}", f1(own)])
+        answered = sum(tag.sense is not None for tag in bare) / len(bare)
+        rows.append([name, f1(tags), TARGETS.get(name, ""), *by_pos, f"{answered:.0%}", f1(bare)])
     header = ["Nouns", "Verbs", "Adjectives", "Adverbs", "Has evidence", "F1 with no backoff"]
     table("F1 on report/all-words", ["Method", "F1", "Target", *header], rows)
 
@@ -92,17 +92,17 @@ def senserelate_on_nltk(text, synsets, counts):
 
 def against_nltk(wordnet):
     network = Network.of(wordnet)
-    sentences = [list(own) for _, own in groupby(usages(XML), lambda usage: usage.text)]
+    sentences = [list(run) for _, run in groupby(usages(XML), lambda usage: usage.text)]
     text, _ = Reader(Lexicon.of(network)).read_marked(
-        [si.Document(own[0].text, "") for own in sentences],
-        [Mark(usage, number) for number, own in enumerate(sentences) for usage in own],
+        [si.Document(run[0].text, "") for run in sentences],
+        [Mark(usage, number) for number, run in enumerate(sentences) for usage in run],
     )
     nltk = Nltk(network)
     synsets = [nltk.synset(number) for number in text.synsets.tolist()]
     counts = nltk.information_content(counted_content(network))
 
     def ours():
-        return SenseRelate(network, measure="jiang-conrath", window=WINDOW).weigh(text).weights
+        return SenseRelate(measure="jiang-conrath", window=WINDOW).prepare(network)(text).weights
 
     def best_of_three(work):
         """After a run that loads our compiled loop, and fills NLTK's caches of hypernyms."""

@@ -3,7 +3,7 @@
 WordNet's tag counts and its order of senses come from SemCor, so there the first sense is right
 far more often than in any new text, and a fit would learn to ignore the context. So the sample
 is put back in the corpus's order and cut into eighths, and each eighth is tagged with counts from
-which its own labels have been taken out. The order of senses plays no part.
+which its labels have been taken out. The order of senses plays no part.
 """
 
 import re
@@ -16,7 +16,7 @@ from scipy.optimize import minimize
 from benchmarks.harness import DATA, table, usages
 from senseinduce import Document, WordNet
 from senseinduce.disambiguation.base import Ballot
-from senseinduce.disambiguation.blend import WEIGHTS, WINDOW, Blend
+from senseinduce.disambiguation.blend import WEIGHTS, Blend, BlendModel
 from senseinduce.runtime.arrays import offsets
 from senseinduce.wordnet.lexicon import Lexicon
 from senseinduce.wordnet.network import Network, bounds_of
@@ -34,17 +34,19 @@ def origins():
         pos: list(dict.fromkeys(usage.text for usage in usages(SEMCOR) if usage.pos == pos))
         for pos in "nva"
     }
-    places = {text: place for place, text in enumerate(runs["n"])}
+    positions = {text: position for position, text in enumerate(runs["n"])}
     for run in (runs["v"], runs["a"]):
-        known = [(i, places[text]) for i, text in enumerate(run) if text in places and text[40:]]
+        known = [
+            (i, positions[text]) for i, text in enumerate(run) if text in positions and text[40:]
+        ]
         between = np.interp(range(len(run)), *zip(*known, strict=True))
-        places = dict(zip(run, between, strict=True)) | places
-    texts = sorted(places, key=places.get)
+        positions = dict(zip(run, between, strict=True)) | positions
+    texts = sorted(positions, key=positions.get)
     return dict(zip(texts, offsets([len(text) + 2 for text in texts]).tolist(), strict=False))
 
 
 class HeldOut:
-    """SemCor as one text, whose `smoothed_counts` lack the labels of each word's own fold."""
+    """SemCor as one text, whose `smoothed_counts` lack the labels of each word's fold."""
 
     def __init__(self, lexicon, has_pos=True):
         rows = usages(SEMCOR)
@@ -60,9 +62,9 @@ class HeldOut:
                 gold[word] = numbers.get(key, -1)
 
         folds = np.arange(len(gold)) * FOLDS // len(gold)
-        own = np.zeros((FOLDS, len(numbers)))
-        np.add.at(own, (folds[gold >= 0], gold[gold >= 0]), 1)
-        counts = text.smoothed_counts - own[folds[text.owners], text.senses]
+        held_out = np.zeros((FOLDS, len(numbers)))
+        np.add.at(held_out, (folds[gold >= 0], gold[gold >= 0]), 1)
+        counts = text.smoothed_counts - held_out[folds[text.owners], text.senses]
         vars(text)["smoothed_counts"] = counts.clip(0.5)
 
         is_right = text.senses == gold[text.owners]
@@ -100,7 +102,7 @@ class FormReader(Reader):
 
 
 def features_of(blend, data):
-    ballot = Ballot(data.text, *data.text.neighbours(WINDOW))
+    ballot = Ballot(data.text, *data.text.neighbours(Blend.window))
     votes = {name: ballot.total(each) for name, each in blend.votes(data.text, ballot).items()}
     named = blend.features(data.text) | votes
     return list(named), np.column_stack([*named.values()])[data.candidates]
@@ -108,7 +110,7 @@ def features_of(blend, data):
 
 def main():
     network = Network.of(WordNet())
-    blend, lexicon = Blend(network), Lexicon.of(network)
+    blend, lexicon = BlendModel(network, Blend.window), Lexicon.of(network)
     sets = {"Tagged": HeldOut(lexicon), "Raw": HeldOut(lexicon, has_pos=False)}
     (names, tagged), (_, raw) = (features_of(blend, data) for data in sets.values())
     pairs = list(zip(sets.values(), (tagged, raw), strict=True))

@@ -78,9 +78,11 @@ def score(
 def _judge(inventories: list[Path], wordnet: Path | None, json: bool) -> None:
     scores = judge({str(path): path for path in inventories}, wordnet=wordnet)
     if json:
-        print_json({"inventories": [{"name": n, **own._asdict()} for n, own in scores.items()]})
+        print_json(
+            {"inventories": [{"name": n, **figures._asdict()} for n, figures in scores.items()]}
+        )
     else:
-        rows = [[name, *map(_number, own)] for name, own in scores.items()]
+        rows = [[name, *map(_number, figures)] for name, figures in scores.items()]
         _print_table([["Inventory", "Precision", "Recall", "F1", "Words"], *rows])
 
 
@@ -101,7 +103,7 @@ def benchmark(
         int | None, Option(metavar="N", help="How many pseudo-words to make; 30 by default.")
     ] = None,
     pseudo: Annotated[
-        list[str] | None, Option(metavar="A+B", help="A pseudo-word of your own. Repeat it.")
+        list[str] | None, Option(metavar="A+B", help="A pseudo-word of your figures. Repeat it.")
     ] = None,
     metric: Annotated[str, Option(metavar="NAME", help="The metric to rank by.")] = "ari",
     seed: options.Seed = 0,

@@ -1,16 +1,22 @@
 """The ways to choose among a word's senses in WordNet, with no labelled text."""
 
+from senseinduce.runtime.settings import Registry
+lazy from senseinduce.disambiguation.base import WsdMethod
+
 DEFAULT = "blend"
-# Each method's module and class.
-METHODS = {
-    "blend": "blend.Blend",
-    "first-sense": "baselines.FirstSense",
-    "random": "baselines.Random",
-    "lesk": "senserelate.Lesk",
-    "simplified-lesk": "lesk.SimplifiedLesk",
-    "extended-lesk": "lesk.ExtendedLesk",
-    "senserelate": "senserelate.SenseRelate",
-    "density": "density.Density",
-    "selectional": "selectional.Selectional",
-    "pagerank": "pagerank.PageRank",
-}
+METHODS: Registry[WsdMethod] = Registry(
+    "method",
+    __name__,
+    {
+        "blend": "blend:Blend",
+        "first-sense": "base:FirstSense",
+        "random": "base:Random",
+        "lesk": "lesk:Lesk",
+        "simplified-lesk": "lesk:SimplifiedLesk",
+        "extended-lesk": "lesk:ExtendedLesk",
+        "senserelate": "lesk:SenseRelate",
+        "density": "density:Density",
+        "selectional": "selectional:Selectional",
+        "pagerank": "pagerank:PersonalisedPageRank",
+    },
+)

@@ -1,17 +1,18 @@
-"""What a method is: a function from a text to a weight for each candidate sense."""
+"""What a method is, a way to weigh each candidate sense, and the two that ignore the context."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
-from importlib import import_module
-from inspect import signature
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from senseinduce.disambiguation import METHODS
+from senseinduce.corpus.interning import hash_words
 from senseinduce.runtime.arrays import Array
-from senseinduce.runtime.errors import SettingError
-from senseinduce.wordnet.text import Text
+from senseinduce.runtime.settings import Settings, setting
+from senseinduce.wordnet.network import Network
+from senseinduce.wordnet.text import LexicalText
+lazy from senseinduce.corpus.index import Index
 
 WIDEST = 201  # content words in a window
 
@@ -19,7 +20,7 @@ WIDEST = 201  # content words in a window
 class Ballot:
     """A row for each word in an ambiguous target's window, with each of the target's senses."""
 
-    def __init__(self, text: Text, targets: Array, others: Array) -> None:
+    def __init__(self, text: LexicalText, targets: Array, others: Array) -> None:
         self.targets, self.others = targets, others  # [pair]
         self.pairs, self.candidates = text.candidates(targets)  # [row]
         self.voters = others[self.pairs]  # [row]
@@ -40,35 +41,57 @@ class Weights(NamedTuple):
     votes: Array | None = None
 
 
-class Method(ABC):
-    """A subclass is made from the whole network, and its own settings as keywords."""
+type Weigh = Callable[[LexicalText], Weights]
+
+
+class WsdMethod(Settings, ABC):
+    """A method is its frozen settings and one function."""
+
+    needs_index: ClassVar[bool] = False  # whether it learns from a parsed corpus
+
+    @classmethod
+    def takes(cls, name: str) -> bool:
+        return cls.needs_index if name == "index" else super().takes(name)
 
     @abstractmethod
-    def weigh(self, text: Text) -> Weights: ...
+    def prepare(self, network: Network, index: Index | None = None) -> Weigh:
+        """Load or learn its tables, and return the function that weighs a text's senses."""
 
 
-def method_class(name: str, settings: Mapping[str, Any]) -> Any:
-    """The class of a method that takes these settings."""
-    if name not in METHODS:
-        raise SettingError(f"wsd has no method {name!r}. The methods are: {', '.join(METHODS)}.")
-    for setting in settings:
-        if not _takes(name, setting):
-            takers = ", ".join(other for other in METHODS if _takes(other, setting))
-            raise SettingError(
-                f"The method {name} takes no --{setting}. Leave it out, or give --method {takers}."
-            )
-    if not 2 <= settings.get("window", WIDEST) <= WIDEST:
-        raise SettingError(
-            f"The window is {settings['window']}; it counts the target, and must be from 2 to "
-            f"{WIDEST} words."
-        )
-    return _load(name)
+def window_of(words: int) -> int:
+    """The `window` setting, with this default."""
+    return setting(words, "content words to look at, counting the target", 2, WIDEST)
 
 
-def _takes(name: str, setting: str) -> bool:
-    return setting in signature(_load(name)).parameters
+class FirstSense(WsdMethod):
+    """The sense that WordNet lists first, which is the one most often tagged in SemCor."""
+
+    name = "first-sense"
+
+    def prepare(self, network: Network, index: Index | None = None) -> Weigh:
+        return first_sense
 
 
-def _load(name: str) -> Any:
-    module, _, attribute = METHODS[name].partition(".")
-    return getattr(import_module(f"{__package__}.{module}"), attribute)
+def first_sense(text: LexicalText) -> Weights:
+    counts = text.smoothed_counts
+    return Weights(np.minimum(counts, counts[text.bounds[text.owners]]))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Random(WsdMethod):
+    """Any sense, all equally likely."""
+
+    name = "random"
+    seed: int = setting(0, "the seed of the draw")
+
+    def prepare(self, network: Network, index: Index | None = None) -> Weigh:
+        return self._draw
+
+    def _draw(self, text: LexicalText) -> Weights:
+        # A hash of the word's surroundings, so that the choice does not depend on the batch.
+        words = text.words
+        facts = zip(*(a.tolist() for a in (text.terms, words.starts, words.after)), strict=True)
+        draws = hash_words([f"{self.seed} {each}" for each in facts]) >> np.uint64(33)
+        weights = np.ones(len(text.senses))
+        weights[text.bounds[:-1] + draws.astype(np.int64) % np.diff(text.bounds)] += 1e-9
+        return Weights(weights)

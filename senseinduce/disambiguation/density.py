@@ -1,20 +1,26 @@
-"""Conceptual density (Agirre and Rigau 1996), for nouns."""
+"""Conceptual density, for nouns.
+
+Eneko Agirre and German Rigau (1996). Word sense disambiguation using conceptual density. COLING.
+"""
 
 from collections import defaultdict
+from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
 
-from senseinduce.disambiguation.base import Method, Weights
+from senseinduce.disambiguation.base import Weigh, Weights, WsdMethod, window_of
 from senseinduce.runtime.arrays import Array
 from senseinduce.wordnet.network import NOUN, Network
 from senseinduce.wordnet.taxonomy import Taxonomy
-from senseinduce.wordnet.text import Text
+from senseinduce.wordnet.text import LexicalText
+lazy from senseinduce.corpus.index import Index
 
 SMOOTHING = 0.2
 
 
-class Density(Method):
+@dataclass(frozen=True, kw_only=True)
+class Density(WsdMethod):
     """The senses of nearby nouns crowd under one concept, and those under it are the right ones.
 
     With m senses under a concept, its density is the sum of nhyp^(i^0.2) for i below m, over its
@@ -23,9 +29,17 @@ class Density(Method):
     until the target is among them. `window` counts nouns, and crosses sentences.
     """
 
-    def __init__(self, network: Network, *, window: int = 11) -> None:
+    name = "density"
+    window: int = window_of(11)
+
+    def prepare(self, network: Network, index: Index | None = None) -> Weigh:
+        return _Concepts(network, self.window).weigh
+
+
+class _Concepts:
+    def __init__(self, network: Network, window: int) -> None:
         self._window = window
-        self._taxonomy = taxonomy = Taxonomy.of(network)
+        taxonomy = Taxonomy.of(network)
         self._descendants = taxonomy.sum_below(np.ones(len(network)))
         heights = np.zeros(len(network), taxonomy.distances.dtype)
         np.maximum.at(heights, taxonomy.ancestors, taxonomy.distances + 1)
@@ -33,7 +47,7 @@ class Density(Method):
         self._density = cache(self._find_density)
         self._ancestors = cache(taxonomy.ancestors_of)
 
-    def weigh(self, text: Text) -> Weights:
+    def weigh(self, text: LexicalText) -> Weights:
         is_noun = text.lexicon.pos[text.senses] == NOUN
         senses: dict[int, dict[int, int]] = defaultdict(dict)  # word -> synset -> candidate
         for candidate in np.flatnonzero(is_noun).tolist():
@@ -41,10 +55,10 @@ class Density(Method):
         nouns, ambiguous = list(senses), set(text.ambiguous.tolist())
         documents, terms = text.words.documents.tolist(), text.terms.tolist()
         weights = np.zeros(len(text.senses))
-        for place, target in enumerate(nouns):
+        for i, target in enumerate(nouns):
             if target not in ambiguous or not is_noun[text.bounds[target]]:
                 continue
-            near = nouns[max(place - self._window // 2, 0) : place + (self._window + 1) // 2]
+            near = nouns[max(i - self._window // 2, 0) : i + (self._window + 1) // 2]
             lemmas = {terms[word]: word for word in near if documents[word] == documents[target]}
             lemmas[terms[target]] = target
             lattice = {word: list(senses[word]) for word in lemmas.values()}

@@ -1,23 +1,30 @@
-"""Personalised PageRank on WordNet's graph (Agirre and Soroa 2009), word by word."""
+"""Personalised PageRank on WordNet's graph, word by word.
+
+Eneko Agirre and Aitor Soroa (2009). Personalizing PageRank for word sense disambiguation. EACL.
+"""
+
+from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 lazy from scipy.sparse import csr_array
 
-from senseinduce.disambiguation.base import Ballot, Method, Weights
+from senseinduce.disambiguation.base import Ballot, Weigh, Weights, WsdMethod, window_of
 from senseinduce.runtime.arrays import Array
 from senseinduce.runtime.kernel import kernel
-from senseinduce.wordnet.bags import Bags, matrix_of, related
-from senseinduce.wordnet.glosses import Glosses
+from senseinduce.wordnet.glosses import Glosses, SynsetBags, matrix_of, related
 from senseinduce.wordnet.lexicon import Lexicon
 from senseinduce.wordnet.network import Network, bounds_of
-from senseinduce.wordnet.text import Text
+from senseinduce.wordnet.text import LexicalText
+lazy from senseinduce.corpus.index import Index
 
 DAMPING = 0.85
 TOLERANCE = 2e-5  # a synset passes on its rank once it holds this much for each of its links
 SURE = 0.5  # a definition's word is linked to a sense that has this share of its tags
 
 
-class PageRank(Method):
+@dataclass(frozen=True, kw_only=True)
+class PersonalisedPageRank(WsdMethod):
     """A walk starts from the senses of the context's words; the sense that it visits most wins.
 
     The graph has WordNet's pointers, and links from each synset to the words of its definition.
@@ -26,12 +33,14 @@ class PageRank(Method):
     distinct word's walk is taken once. The window crosses sentences.
     """
 
-    def __init__(self, network: Network, *, window: int = 61) -> None:
-        self._window = window
-        self._graph = Bags.of(network, "graph", lambda: _graph(network))
+    name = "pagerank"
+    window: int = window_of(61)
 
-    def weigh(self, text: Text) -> Weights:
-        ballot = Ballot(text, *text.neighbours(self._window, across_sentences=True))
+    def prepare(self, network: Network, index: Index | None = None) -> Weigh:
+        return partial(self._weigh, SynsetBags.of(network, "graph", lambda: _graph(network)))
+
+    def _weigh(self, graph: SynsetBags, text: LexicalText) -> Weights:
+        ballot = Ballot(text, *text.neighbours(self.window, across_sentences=True))
         priors = text.shares(text.smoothed_counts)
         _, firsts, walks = np.unique(
             text.words.entries[ballot.voters], return_index=True, return_inverse=True
@@ -40,7 +49,7 @@ class PageRank(Method):
         order = np.argsort(walks, kind="stable")
         ranks = np.empty(len(order))
         ranks[order] = personalised(
-            (self._graph.bounds, self._graph.terms),
+            (graph.bounds, graph.terms),
             (bounds_of(owners, len(firsts)), text.synsets[starts], priors[starts]),
             (bounds_of(walks, len(firsts)), ballot.synsets[order]),
             TOLERANCE,
@@ -97,7 +106,7 @@ def personalised(
                 if before < limits[other] <= held[other]:
                     queue[tail % len(queue)] = other
                     tail += 1
-        for place in range(wanted[0][walk], wanted[0][walk + 1]):
-            node = wanted[1][place]
-            ranks[place] = (1 - DAMPING) * (passed[node] + held[node])
+        for i in range(wanted[0][walk], wanted[0][walk + 1]):
+            node = wanted[1][i]
+            ranks[i] = (1 - DAMPING) * (passed[node] + held[node])
     return ranks

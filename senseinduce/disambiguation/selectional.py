@@ -1,19 +1,23 @@
-"""Selectional preferences (Resnik 1997), for nouns, learned from a parsed corpus."""
+"""Selectional preferences, for nouns, learned from a parsed corpus.
+
+Philip Resnik (1997). Selectional preference and sense disambiguation. ACL SIGLEX Workshop, 52-57.
+"""
 
 from functools import lru_cache
 
 import numpy as np
 
 from senseinduce.corpus.index import Index
-from senseinduce.disambiguation.base import Ballot, Method, Weights
+from senseinduce.disambiguation.base import Ballot, Weigh, Weights, WsdMethod
 from senseinduce.graphs.dependency import WORDS, Triples, relations_of
 from senseinduce.runtime.arrays import Array
 from senseinduce.runtime.errors import InputError
-from senseinduce.wordnet.bags import matrix_of
+from senseinduce.runtime.reporting import option
+from senseinduce.wordnet.glosses import matrix_of
 from senseinduce.wordnet.lexicon import Lexicon
-from senseinduce.wordnet.network import ADJECTIVE, NOUN, VERB, Network, places_in
+from senseinduce.wordnet.network import ADJECTIVE, NOUN, VERB, Network, indices_in
 from senseinduce.wordnet.taxonomy import Taxonomy
-from senseinduce.wordnet.text import Text
+from senseinduce.wordnet.text import LexicalText
 
 # A noun's role towards its predicate, by the relation's name in Universal Dependencies or spaCy.
 SUBJECT, OBJECT, MODIFIED = ROLES = range(3)
@@ -23,7 +27,7 @@ _AS_DEPENDENT = {"nsubj": SUBJECT} | dict.fromkeys(
 _AS_HEAD = {"amod": MODIFIED}
 
 
-class Selectional(Method):
+class Selectional(WsdMethod):
     """`drink` prefers a beverage as its object, so the coffee that is drunk is not the tree.
 
     Each noun seen with a predicate shares its count among its senses, and these pass it up to
@@ -31,25 +35,32 @@ class Selectional(Method):
     the sum of that for all classes. A sense scores its best ancestor's association.
     """
 
-    def __init__(self, network: Network, *, index: Index) -> None:
-        if not index.has_arcs:
+    name = "selectional"
+    needs_index = True
+
+    def prepare(self, network: Network, index: Index | None = None) -> Weigh:
+        if index is None or not index.has_arcs:
             raise InputError(
                 "Selectional preferences are learned from a parse, and this index has none. Index "
-                "CoNLL-U, or text with `senseinduce index --parse en_core_web_sm`."
+                f"CoNLL-U, or text with `{option('parse', 'en_core_web_sm')}`."
             )
-        lexicon, self._taxonomy = Lexicon.of(network), Taxonomy.of(network)
+        return _Preferences(network, index).weigh
+
+
+class _Preferences:
+    def __init__(self, network: Network, index: Index) -> None:
+        lexicon = Lexicon.of(network)
+        self._taxonomy = taxonomy = Taxonomy.of(network)
         triples, relations = Triples.of(index), relations_of(index)
         words = index.vocabulary.words[:WORDS]
         nouns = np.flatnonzero(triples.classes == ord("n"))
         senses = [lexicon.senses(words[word], "n") for word in triples.words[nouns].tolist()]
-        sizes = np.array([len(own) for own in senses], np.int64)
+        sizes = np.array([len(each) for each in senses], np.int64)
         size = len(network)
-        synsets = lexicon.synsets[[sense for own in senses for sense in own]]
+        synsets = lexicon.synsets[[sense for each in senses for sense in each]]
         shares = matrix_of(np.repeat(nouns, sizes), synsets, (len(triples.words), size))
         shares = shares.multiply(1 / np.maximum(shares.sum(axis=1), 1)[:, None]).tocsr()
-        self._classes = shares @ matrix_of(
-            self._taxonomy.owners, self._taxonomy.ancestors, (size, size)
-        )
+        self._classes = shares @ matrix_of(taxonomy.owners, taxonomy.ancestors, (size, size))
 
         # Each of the corpus's features as a predicate: a name in the lexicon, with a role.
         slot_roles = [
@@ -67,41 +78,37 @@ class Selectional(Method):
         self._priors = [_normalised(each.sum(axis=0) @ self._classes) for each in in_role]
         self._associations = lru_cache(4096)(self._associate)
 
-    def weigh(self, text: Text) -> Weights:
+    def weigh(self, text: LexicalText) -> Weights:
         nouns, predicates, roles = (_parsed if text.relations else _guessed)(text)
-        rows = places_in(self._predicates, _names(text, predicates, roles) * len(ROLES) + roles)
+        rows = indices_in(self._predicates, _names(text, predicates, roles) * len(ROLES) + roles)
         kept = (rows >= 0) & np.isin(nouns, text.ambiguous)
         ballot = Ballot(text, nouns[kept], predicates[kept])
         votes = np.zeros(len(ballot.synsets))
-        for place, (row, synset) in enumerate(
-            zip(rows[kept][ballot.pairs].tolist(), ballot.synsets.tolist(), strict=True)
-        ):
+        for vote, row in enumerate(rows[kept][ballot.pairs].tolist()):
             association = self._associations(row)
-            votes[place] = max(association.get(c, 0) for c in self._taxonomy.ancestors_of(synset))
+            ancestors = self._taxonomy.ancestors_of(ballot.synsets[vote])
+            votes[vote] = max(association.get(ancestor, 0) for ancestor in ancestors)
         return ballot.count(votes)
 
     def _associate(self, row: int) -> dict[int, float]:
         """A predicate's positive associations, by class."""
         seen = self._counts[[row]] @ self._classes
         given = _normalised(seen.data)
-        parts = given * np.log(
-            given / self._priors[self._predicates[row] % len(ROLES)][seen.indices]
-        )
+        priors = self._priors[self._predicates[row] % len(ROLES)]
+        parts = given * np.log(given / priors[seen.indices])
         kept = parts > 1e-9
-        strength = max(parts.sum(), 1e-9)
-        return dict(
-            zip(seen.indices[kept].tolist(), (parts[kept] / strength).tolist(), strict=True)
-        )
+        associations = parts[kept] / max(parts.sum(), 1e-9)
+        return dict(zip(seen.indices[kept].tolist(), associations.tolist(), strict=True))
 
 
 def _normalised(counts: Array) -> Array:
     return np.asarray(counts / max(counts.sum(), 1e-9), float)
 
 
-def _parsed(text: Text) -> tuple[Array, Array, Array]:
+def _parsed(text: LexicalText) -> tuple[Array, Array, Array]:
     """Nouns, their predicates and their roles, from the text's arcs."""
     words = text.words
-    heads = places_in(words.tokens, words.heads)
+    heads = indices_in(words.tokens, words.heads)
     dependents = np.arange(len(words))
     up, down = (
         np.array([side.get(name, -1) for name in text.relations])[words.relations]
@@ -112,7 +119,7 @@ def _parsed(text: Text) -> tuple[Array, Array, Array]:
     return nouns[kept], predicates[kept], np.maximum(up, down)[kept]
 
 
-def _guessed(text: Text) -> tuple[Array, Array, Array]:
+def _guessed(text: LexicalText) -> tuple[Array, Array, Array]:
     """Without arcs: a verb just after a noun or soon before it, and an adjective just before."""
     nouns, others = text.neighbours(4)
     pos, steps = text.lexicon.pos[text.likeliest], others - nouns
@@ -124,7 +131,7 @@ def _guessed(text: Text) -> tuple[Array, Array, Array]:
     return nouns[kept], others[kept], roles[kept]
 
 
-def _names(text: Text, predicates: Array, roles: Array) -> Array:
+def _names(text: LexicalText, predicates: Array, roles: Array) -> Array:
     """Each predicate's lemma, or -1 where it is not the verb or adjective that its role needs."""
     senses = text.likeliest[predicates]
     fits = text.lexicon.pos[senses] == np.where(roles == MODIFIED, ADJECTIVE, VERB)

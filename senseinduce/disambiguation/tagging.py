@@ -10,17 +10,16 @@ import numpy as np
 
 from senseinduce.corpus.index import batches
 from senseinduce.corpus.parsing import Parser
-from senseinduce.disambiguation.base import WIDEST, Method, Weights
-from senseinduce.disambiguation.baselines import FirstSense
+from senseinduce.disambiguation.base import WIDEST, Weigh, Weights, first_sense
 from senseinduce.io.records import Document, Usage
 from senseinduce.io.tokenised import PARAGRAPH
 from senseinduce.runtime.arrays import Array
 from senseinduce.runtime.parallel import parallel_map, slices
 from senseinduce.senses.sense import Tag
 from senseinduce.senses.tagger import NO_EVIDENCE, NOT_IN_TEXT
-from senseinduce.wordnet.inline import with_inline_tags
 from senseinduce.wordnet.reader import UNLISTED, Mark, Reader
-from senseinduce.wordnet.text import Text
+from senseinduce.wordnet.text import LexicalText
+from senseinduce.wordnet.tokens import with_inline_tags
 
 NOT_IN_WORDNET = "WordNet lacks the word in that part of speech"
 
@@ -36,11 +35,10 @@ class Disambiguator:
     """Without `backoff`, a word that the method has no evidence for gets no sense."""
 
     def __init__(
-        self, reader: Reader, method: Method, *, backoff: bool = True, parser: Parser | None = None
+        self, reader: Reader, weigh: Weigh, *, backoff: bool = True, parser: Parser | None = None
     ) -> None:
-        self._reader, self._method, self._parser = reader, method, parser
-        lexicon = reader.lexicon
-        self._backoff = FirstSense(lexicon.network) if backoff else None
+        self._reader, self._weigh, self._parser = reader, weigh, parser
+        self._backoff, lexicon = backoff, reader.lexicon
 
         @cache
         def describe(sense: int) -> tuple[str, str, str]:
@@ -62,8 +60,8 @@ class Disambiguator:
     def _tag_documents(self, documents: list[Document]) -> Iterator[Tag]:
         text = self._reader.read(self._parsed(map(with_inline_tags, documents)))
         targets = text.words[text.words.is_target]
-        places = (a.tolist() for a in (targets.documents, targets.starts, targets.ends))
-        for tag, number, start, end in zip(self._answers(text), *places, strict=True):
+        spans = (a.tolist() for a in (targets.documents, targets.starts, targets.ends))
+        for tag, number, start, end in zip(self._answers(text), *spans, strict=True):
             document = documents[number]
             tag.start, tag.end = document.offset + start, document.offset + end
             tag.id, tag.document = f"{document.id}:{tag.start}", document.id
@@ -84,13 +82,8 @@ class Disambiguator:
         for (usage, _, origin), word in zip(marks, words.tolist(), strict=True):
             reason = NOT_IN_WORDNET if word == UNLISTED else NOT_IN_TEXT
             tag = answers.get(word) or Tag("", "", 0, 0, reason=reason)
-            tag.id, tag.lemma, tag.pos, tag.row = (
-                usage.id,
-                usage.lemma,
-                usage.pos or None,
-                usage.row,
-            )
-            tag.start, tag.end = usage.start, usage.end
+            tag.id, tag.lemma, tag.pos = usage.id, usage.lemma, usage.pos or None
+            tag.start, tag.end, tag.row = usage.start, usage.end, usage.row
             if usage.start is None and word >= 0:
                 tag.start = int(text.words.starts[word]) - origin
                 tag.end = int(text.words.ends[word]) - origin
@@ -99,26 +92,26 @@ class Disambiguator:
     def _parsed(self, documents: Iterable[Document]) -> Sequence[Document]:
         return list(self._parser.parse(documents) if self._parser else documents)
 
-    def _answers(self, text: Text) -> Iterator[Tag]:
-        """A tag for each target, still without its place."""
+    def _answers(self, text: LexicalText) -> Iterator[Tag]:
+        """A tag for each target, still without its id and offsets."""
 
-        def weigh(rows: slice) -> tuple[Text, Weights]:
+        def weigh(rows: slice) -> tuple[LexicalText, Weights]:
             section = text.section(rows, _MARGIN)
-            return section, self._method.weigh(section)
+            return section, self._weigh(section)
 
         for section, weights in parallel_map(weigh, slices(len(text.words), _SECTION)):
             yield from self._decide(section, weights)
 
-    def _decide(self, text: Text, weighed: Weights) -> Iterator[Tag]:
+    def _decide(self, text: LexicalText, weighed: Weights) -> Iterator[Tag]:
         firsts, owners = text.bounds[:-1], text.owners
         weights = np.where(np.diff(text.bounds)[owners] == 1, 1, weighed.weights)
         if self._backoff:
             is_silent = np.maximum.reduceat(weights, firsts) == 0
-            weights = np.where(is_silent[owners], self._backoff.weigh(text).weights, weights)
+            weights = np.where(is_silent[owners], first_sense(text).weights, weights)
         best = np.maximum.reduceat(weights, firsts)[owners]
         # Of senses that tie, the commonest wins.
-        places = np.where(weights >= best * (1 - 1e-12), np.arange(len(weights)), len(weights))
-        winners = np.minimum.reduceat(places, firsts)
+        tied = np.where(weights >= best * (1 - 1e-12), np.arange(len(weights)), len(weights))
+        winners = np.minimum.reduceat(tied, firsts)
         clues = _clues(text, weighed, winners)
 
         keys, shares = text.lexicon.keys, text.shares(weights).round(4)
@@ -129,18 +122,17 @@ class Disambiguator:
         ):
             scores.setdefault(word, {})[keys[sense]] = share
         targets = np.flatnonzero(text.words.is_target)
-        for word, sense in zip(
-            targets.tolist(), text.senses[winners[targets]].tolist(), strict=True
-        ):
+        chosen = text.senses[winners[targets]]
+        for word, sense in zip(targets.tolist(), chosen.tolist(), strict=True):
             lemma, pos, gloss = self._describe(sense)
-            if own := scores.get(word):
+            if odds := scores.get(word):
                 key = keys[sense]
-                yield Tag("", lemma, 0, 0, key, own[key], own, clues.get(word, []), gloss, pos)
+                yield Tag("", lemma, 0, 0, key, odds[key], odds, clues.get(word, []), gloss, pos)
             else:
                 yield Tag("", lemma, 0, 0, pos=pos, reason=NO_EVIDENCE)
 
 
-def _clues(text: Text, weighed: Weights, winners: Array) -> dict[int, list[str]]:
+def _clues(text: LexicalText, weighed: Weights, winners: Array) -> dict[int, list[str]]:
     """For each target, the words that favoured its winning sense most over its others."""
     _, ballot, votes = weighed
     if ballot is None or votes is None:
@@ -151,11 +143,9 @@ def _clues(text: Text, weighed: Weights, winners: Array) -> dict[int, list[str]]
     order = np.flatnonzero(leads > 1e-6 * np.abs(means))
     order = order[np.lexsort((-leads[order], targets[order]))]
     order = order[np.arange(len(order)) - np.searchsorted(targets[order], targets[order]) < _CLUES]
-    names = text.lexicon.names
+    names, terms = text.lexicon.names, text.terms[ballot.others[order]]
     clues: dict[int, list[str]] = {}
-    for target, term in zip(
-        targets[order].tolist(), text.terms[ballot.others[order]].tolist(), strict=True
-    ):
+    for target, term in zip(targets[order].tolist(), terms.tolist(), strict=True):
         if names[term] not in clues.setdefault(target, []):
             clues[target].append(names[term])
     return clues

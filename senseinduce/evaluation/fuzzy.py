@@ -1,7 +1,10 @@
 """Scores of one word's clustering when a usage may have several senses, by degrees.
 
-These are the two measures of SemEval-2013 task 13 (Jurgens and Klapaftis 2013), as its scorer
+These are the two measures of SemEval-2013 task 13, as its scorer
 computes them. A usage's weights are first divided by the largest of them.
+
+David Jurgens and Ioannis Klapaftis (2013). SemEval-2013 task 13: word sense induction for graded
+and non-graded senses. SemEval.
 """
 
 from collections import Counter
@@ -64,9 +67,9 @@ def fuzzy_bcubed(gold: Sequence[Answer], system: Sequence[Answer]) -> tuple[floa
         g, s = _agreement(in_gold, rows), _agreement(in_system, rows)  # rows x kinds
         common = np.minimum(g, s)
         others = copies - (rows[:, None] == np.arange(len(kinds)))
-        for side, own in enumerate((s, g)):
-            partners = others * (own > 0)
-            credit = (partners * common / np.where(own > 0, own, 1)).sum(axis=1)
+        for side, agreement in enumerate((s, g)):
+            partners = others * (agreement > 0)
+            credit = (partners * common / np.where(agreement > 0, agreement, 1)).sum(axis=1)
             totals[side] += scored[rows] @ (credit / np.maximum(partners.sum(axis=1), 1))
     precision, recall = totals / scored.sum()
     return float(precision), float(recall)

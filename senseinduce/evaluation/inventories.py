@@ -1,4 +1,7 @@
-"""Pantel and Lin's (2002) precision and recall of an inventory, judged by WordNet alone."""
+"""The precision and recall of an inventory, judged by WordNet alone.
+
+Patrick Pantel and Dekang Lin (2002). Discovering word senses from text. KDD, 613-619.
+"""
 
 from collections.abc import Mapping, Sequence
 from statistics import fmean
@@ -44,13 +47,13 @@ def wordnet_scores(
     measure = lin(network)
 
     def entry(word: str) -> tuple[str, str]:
-        lemma, _, own = word.rpartition(".")
-        return (lemma, own) if lemma and own in FILE_OF_POS else (word, pos)
+        lemma, _, suffix = word.rpartition(".")
+        return (lemma, suffix) if lemma and suffix in FILE_OF_POS else (word, pos)
 
     def matched(word: str, clusters: Sequence[Sequence[str]]) -> set[Synset]:
         found = set()
         for cluster in clusters:
-            # The word itself would match each of its own senses perfectly.
+            # The word itself would match each of its suffix senses perfectly.
             top = [other for other in cluster if other.lower() != entry(word)[0].lower()][:members]
             fits = cluster_similarity(network, measure, senses[word], top)
             if fits.max() > threshold:

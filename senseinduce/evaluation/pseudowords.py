@@ -33,7 +33,7 @@ _TESTED = 300  # usages of each pseudo-word
 class PseudoWords:
     index: Index  # the corpus, in which each group of words is now one
     usages: dict[str, Occurrences]  # those to test on
-    gold: Labelling  # their original words, under their places in `usages`
+    gold: Labelling  # their original words, under their indices into `usages`
 
 
 def choose_groups(index: Index, count: int, seed: int = 0) -> list[list[str]]:

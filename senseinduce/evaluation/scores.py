@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -103,3 +104,18 @@ def _averages(words: dict[str, Table]) -> dict[str, float]:
         "senses_per_word": by_word("senses"),
         "gold_senses_per_word": by_word("gold_senses"),
     }
+
+
+@dataclass(frozen=True)
+class Result:
+    """One method's or baseline's row."""
+
+    name: str
+    scores: Scores
+    interval: tuple[float, float]  # of the chosen metric: 95%, by bootstrap over words
+    seconds: float | None = None  # to induce and tag; None for a baseline
+    preparation: float | None = None  # seconds to build or load what all words share
+
+    def as_dict(self) -> dict[str, Any]:
+        fields = {name: value for name, value in vars(self).items() if name != "scores"}
+        return fields | self.scores.as_dict()

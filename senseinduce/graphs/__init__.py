@@ -1,1 +1,1 @@
-"""Graphs and spaces of words, and the clustering of graphs."""
+"""Graphs of words, their clustering, and merge trees."""

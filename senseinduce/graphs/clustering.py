@@ -74,9 +74,9 @@ def markov_clusters(graph: Graph, inflation: float = 2.0, expansion: int = 2) ->
         return np.zeros(0, np.int64)
     # Working in the words' order makes every rounding the same, whatever order the nodes came in.
     order = np.array(sorted(range(size), key=graph.words.__getitem__))
-    places = np.argsort(order)
+    ranks = np.argsort(order)
     flow = np.zeros((size, size))  # [from, to]
-    flow[places[graph.sources], places[graph.targets]] = graph.weights
+    flow[ranks[graph.sources], ranks[graph.targets]] = graph.weights
     flow = np.maximum(flow, flow.T)
     heaviest = flow.max(axis=1)
     np.fill_diagonal(flow, np.where(heaviest > 0, heaviest, 1))
@@ -85,7 +85,7 @@ def markov_clusters(graph: Graph, inflation: float = 2.0, expansion: int = 2) ->
     attractors = np.flatnonzero(flow.any(axis=0))
     _, systems = connected_components(csr_array(flow[np.ix_(attractors, attractors)]))
     received = flow[:, attractors] @ np.eye(systems.max() + 1)[systems]
-    return _numbered(received.round(6).argmax(axis=1)[places])
+    return _numbered(received.round(6).argmax(axis=1)[ranks])
 
 
 def chinese_whispers(graph: Graph, sweeps: int, seed: int, damping: str = "top") -> Array:
@@ -151,9 +151,9 @@ def _settle(flow: Array, inflation: float, expansion: int) -> Array:
         if moved < _SETTLED:
             break
     settled = np.zeros((size, size))
-    for place in range(len(live)):
+    for column in range(len(live)):
         for node in range(size):
-            settled[node, live[place]] = flow[node, place]
+            settled[node, live[column]] = flow[node, column]
     return settled
 
 

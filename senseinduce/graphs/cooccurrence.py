@@ -35,12 +35,12 @@ class Bags:
         cls,
         index: Index,
         contexts: Contexts,
-        own: Sequence[str],
+        target: Sequence[str],
         columns: Array,
         min_count: int = 1,
         nominal: bool = False,
     ) -> Bags:
-        """The words in these `columns` of `min_count` contexts or more, less the target's `own`.
+        """The words in these `columns` of `min_count` contexts or more, less those of the `target`.
 
         `nominal` keeps to nouns and adjectives, where the corpus has parts of speech.
         """
@@ -48,8 +48,10 @@ class Bags:
         is_first = (tokens >= 0) & (np.diff(tokens, axis=1, prepend=-1) > 0)
         counts = np.bincount(tokens[is_first], minlength=len(contexts.ids))
         kept = np.flatnonzero(counts >= min_count)
-        is_own = np.isin(index.vocabulary.word_hashes[contexts.ids[kept]], hash_words(list(own)))
-        kept = kept[index.vocabulary.is_content[contexts.ids[kept]] & ~is_own]
+        is_target = np.isin(
+            index.vocabulary.word_hashes[contexts.ids[kept]], hash_words(list(target))
+        )
+        kept = kept[index.vocabulary.is_content[contexts.ids[kept]] & ~is_target]
         if nominal:
             kept = kept[is_mostly(index, contexts.ids[kept], "na")]
         kept = kept[np.argsort(-counts[kept], kind="stable")]
@@ -115,12 +117,12 @@ def corpus_graph(
 
 def _count_together(index: Index, ids: Array, barrier: int) -> tuple[csr_array, float]:
     """How many sentences or paragraphs hold each pair of words, and how many there are."""
-    places = np.full(len(index.vocabulary.word_counts), -1, np.int32)
-    places[ids] = np.arange(len(ids))
+    node_of = np.full(len(index.vocabulary.word_counts), -1, np.int32)
+    node_of[ids] = np.arange(len(ids))
 
     def count(number: int) -> tuple[csr_array, int]:
         shard = index.shard(number)
-        tokens = places[index.words_of_shard(number)][shard.tokens]
+        tokens = node_of[index.words_of_shard(number)][shard.tokens]
         starts = np.flatnonzero(shard.gaps >= barrier)
         positions = np.flatnonzero(tokens >= 0)
         sizes = np.diff(np.searchsorted(positions, starts), append=len(positions))
@@ -166,12 +168,12 @@ def _count_pairs(
     bounds, shared = np.zeros(size + 1, np.int64), np.zeros(size, np.int32)
     passed, end = context_bounds[:-1].copy(), 0  # [context] where its later words start
     for word in range(size):
-        own = contexts[word_bounds[word] : word_bounds[word + 1]]
-        for context in own:
+        its_contexts = contexts[word_bounds[word] : word_bounds[word + 1]]
+        for context in its_contexts:
             passed[context] += 1
             for other in words[passed[context] : context_bounds[context + 1]]:
                 shared[other] += 1
-        for context in own:
+        for context in its_contexts:
             for other in words[passed[context] : context_bounds[context + 1]]:
                 if shared[other] >= least:
                     counts[end], partners[end] = shared[other], other

@@ -65,8 +65,8 @@ class Lists:
         row = slice(*self.pairs.indptr[node : node + 2])
         is_kept = self.pairs.data[row] >= min_pair
         others, both = self.pairs.indices[row][is_kept], self.pairs.data[row][is_kept]
-        own, theirs = float(self.totals[node]), self.totals[others].astype(float)
-        weights = MEASURES[measure](both.astype(float), own, theirs, float(self.totals.sum()))
+        total, theirs = float(self.totals[node]), self.totals[others].astype(float)
+        weights = MEASURES[measure](both.astype(float), total, theirs, float(self.totals.sum()))
         order = np.argsort(-weights, kind="stable")[: np.count_nonzero(weights > 0)]
         return others[order], weights[order]
 

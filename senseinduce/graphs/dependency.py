@@ -69,15 +69,15 @@ def slots_in(contexts: Contexts, relations: list[str]) -> Array:
         shard, found = contexts.index.shard(number), contexts.occurrences[rows]
         if not len(shard.heads):
             continue
-        own = _relation_numbers(shard.relation_names, relations)
+        kinds = _relation_numbers(shard.relation_names, relations)
         firsts, lasts = found.firsts[:, None], found.lasts[:, None]
-        places = (np.where(OFFSETS < 0, firsts, lasts) + OFFSETS).clip(0, len(shard.heads) - 1)
-        heads = shard.heads[places]
+        around = (np.where(OFFSETS < 0, firsts, lasts) + OFFSETS).clip(0, len(shard.heads) - 1)
+        heads = shard.heads[around]
         is_dependent = (firsts <= heads) & (heads <= lasts)
-        here = np.where(is_dependent, 2 * own[shard.relations[places]] + 1, -1)
+        here = np.where(is_dependent, 2 * kinds[shard.relations[around]] + 1, -1)
         for step in range(int((lasts - firsts).max()) + 1):  # each token of a phrase
             token = np.minimum(firsts + step, lasts)
-            here = np.where(shard.heads[token] == places, 2 * own[shard.relations[token]], here)
+            here = np.where(shard.heads[token] == around, 2 * kinds[shard.relations[token]], here)
         slots[rows] = here
     return np.where((contexts.tokens >= 0) & (slots >= 0), slots, -1)
 
@@ -97,7 +97,7 @@ def dependency_graph(
         cells = triples.counts.tocoo()
         slots, others = np.divmod(triples.keys[cells.col], WORDS)
         kept = (slots % 2 == 1) & np.isin(others, triples.words)
-        own, slots, others = triples.words[cells.row[kept]], slots[kept], others[kept]
+        words, slots, others = triples.words[cells.row[kept]], slots[kept], others[kept]
         counts = cells.data[kept]
     else:
         target = resolve(index, word)
@@ -111,22 +111,22 @@ def dependency_graph(
             parts.append([filled[filled >= 0], contexts.ids[contexts.tokens[filled >= 0]]])
         slots, others = np.hstack(parts)
         itself = vocabulary.word_id(target.name)
-        own = np.full(len(slots), len(names) if itself is None else itself)
+        words = np.full(len(slots), len(names) if itself is None else itself)
         names, totals = [*names, target.name], np.append(totals, len(occurrences))
         counts = np.ones(len(slots))
-        # An arc between two of its own occurrences has been seen from both ends.
-        counts[(others == own) & (slots % 2 == 0)] = 0
+        # An arc between two of its occurrences has been seen from both ends.
+        counts[(others == words) & (slots % 2 == 0)] = 0
 
-    arcs = np.bincount(own, counts, len(names)) + np.bincount(others, counts, len(names))
+    arcs = np.bincount(words, counts, len(names)) + np.bincount(others, counts, len(names))
     is_kept = np.isin(np.arange(len(names)), np.argsort(-arcs, kind="stable")[:size])
-    kept = is_kept[own] & is_kept[others]
-    own, slots, others, counts = own[kept], slots[kept], others[kept], counts[kept]
-    heads, dependents = np.where(slots % 2, [own, others], [others, own])
+    kept = is_kept[words] & is_kept[others]
+    words, slots, others, counts = words[kept], slots[kept], others[kept], counts[kept]
+    heads, dependents = np.where(slots % 2, [words, others], [others, words])
     shape = (len(names), len(relations), len(names))
-    edges, places = np.unique(
+    edges, edge_of = np.unique(
         np.ravel_multi_index((heads, slots // 2, dependents), shape), return_inverse=True
     )
-    counts = np.bincount(places, counts)
+    counts = np.bincount(edge_of, counts)
     kept = counts >= max(min_count, 1)
     heads, kinds, dependents = np.unravel_index(edges[kept], shape)
     labels = [relations[kind] for kind in kinds.tolist()]
@@ -164,11 +164,11 @@ def _count_arcs(index: Index) -> tuple[Array, Array, csr_array]:
         shard = index.shard(number)
         entries = vocabulary.entries_of_shard(number)[shard.tokens]
         dependents = np.flatnonzero(shard.heads >= 0)
-        own = _relation_numbers(shard.relation_names, relations)[shard.relations[dependents]]
+        kinds = _relation_numbers(shard.relation_names, relations)[shard.relations[dependents]]
         ends = entries[dependents], entries[shard.heads[dependents]]
         rows = row_of[np.concatenate(ends)]
         others = vocabulary.entry_words[np.concatenate(ends[::-1])]
-        keys = np.concatenate([2 * own, 2 * own + 1]) * WORDS + others
+        keys = np.concatenate([2 * kinds, 2 * kinds + 1]) * WORDS + others
         kept = (rows >= 0) & (others < WORDS)
         ones = np.ones(np.count_nonzero(kept), np.float32)
         return coo_array((ones, (rows[kept], keys[kept])), shape).tocsr()
@@ -180,6 +180,6 @@ def _count_arcs(index: Index) -> tuple[Array, Array, csr_array]:
 
 
 def _relation_numbers(packed_names: Array, relations: list[str]) -> Array:
-    """[a shard's own relation] its place among `relations`, or -1."""
-    places = {name: place for place, name in enumerate(relations)}
-    return np.array([places.get(name, -1) for name in unpack_words(packed_names)], np.int64)
+    """[a shard's relation] its index into `relations`, or -1."""
+    numbers = {name: number for number, name in enumerate(relations)}
+    return np.array([numbers.get(name, -1) for name in unpack_words(packed_names)], np.int64)

@@ -46,8 +46,8 @@ class Vectors:
     def __len__(self) -> int:
         return int(self.rows.shape[0])
 
-    def __getitem__(self, places: Array | slice) -> Vectors:
-        return Vectors(self.rows[places], self.measure)
+    def __getitem__(self, kept: Array | slice) -> Vectors:
+        return Vectors(self.rows[kept], self.measure)
 
     def similarities(self, others: Vectors) -> Array:
         """[other, row], through an inverted index: only rows that share a feature meet.

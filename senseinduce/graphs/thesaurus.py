@@ -12,7 +12,7 @@ from senseinduce.corpus.target import Target
 from senseinduce.graphs.features import Vectors, WordFeatures
 from senseinduce.graphs.graph import Graph
 from senseinduce.runtime.arrays import Array, Arrays
-from senseinduce.runtime.errors import SettingError, UnknownWordError
+from senseinduce.runtime.errors import UnknownWordError
 from senseinduce.runtime.parallel import parallel_map, slices
 
 MOST_NEIGHBOURS = 200
@@ -54,10 +54,6 @@ def thesaurus_graph(
 
     With `word`, the graph holds it, its nearest words, and their edges to each other.
     """
-    if not 1 <= neighbours <= MOST_NEIGHBOURS:
-        raise SettingError(
-            f"The number of neighbours is {neighbours}; it must be from 1 to {MOST_NEIGHBOURS}."
-        )
     features = WordFeatures.of(index, measure)
     counts = index.vocabulary.word_counts[features.words]
     if word is None:
@@ -84,9 +80,9 @@ def _build(features: WordFeatures, most: int) -> Arrays:
     similarities = np.zeros(neighbours.shape, np.float32)
     for letter in np.unique(features.classes):
         rows = np.flatnonzero(features.classes == letter)
-        places, values = _nearest(features.vectors[rows], most)
-        neighbours[rows, : places.shape[1]] = np.where(places >= 0, rows[places], -1)
-        similarities[rows, : places.shape[1]] = values
+        nearest, values = _nearest(features.vectors[rows], most)
+        neighbours[rows, : nearest.shape[1]] = np.where(nearest >= 0, rows[nearest], -1)
+        similarities[rows, : nearest.shape[1]] = values
     return {"neighbours": neighbours, "similarities": similarities}
 
 
@@ -97,8 +93,8 @@ def _nearest(vectors: Vectors, most: int) -> tuple[Array, Array]:
         return _best(similarities, most)
 
     found = parallel_map(compare, slices(len(vectors), _ROWS_AT_ONCE), "Comparing words")
-    places, values = zip(*found, strict=True)
-    return np.vstack(places), np.vstack(values)
+    nearest, values = zip(*found, strict=True)
+    return np.vstack(nearest), np.vstack(values)
 
 
 def _best(similarities: Array, most: int) -> tuple[Array, Array]:

@@ -44,16 +44,16 @@ def dot(rows: Array, others: Array) -> Array:
     products = np.empty((len(rows), len(others)), np.float32)
     last = len(others) - 1
     for row in range(len(rows)):
-        own = rows[row]
+        vector = rows[row]
         for start in range(0, len(others), 4):  # four share the cost of a pass; the last repeats
             j, k, m = min(start + 1, last), min(start + 2, last), min(start + 3, last)
             a, b, c, d = others[start], others[j], others[k], others[m]
             p = q = r = s = np.float32(0)
-            for i in range(len(own)):
-                p += own[i] * a[i]
-                q += own[i] * b[i]
-                r += own[i] * c[i]
-                s += own[i] * d[i]
+            for i in range(len(vector)):
+                p += vector[i] * a[i]
+                q += vector[i] * b[i]
+                r += vector[i] * c[i]
+                s += vector[i] * d[i]
             out = products[row]
             out[m], out[k], out[j], out[start] = s, r, q, p
     return products
@@ -64,16 +64,16 @@ def combine(weights: Array, rows: Array) -> Array:
     """`weights @ rows`, each row summed in a fixed order whatever the batch."""
     sums = np.zeros((len(weights), rows.shape[1]), np.float32)
     for out in range(len(weights)):
-        total, own = sums[out], weights[out]
+        total, factors = sums[out], weights[out]
         whole = len(rows) - len(rows) % 4
         for k in range(0, whole, 4):
             a, b, c, d = rows[k], rows[k + 1], rows[k + 2], rows[k + 3]
-            p, q = np.float32(own[k]), np.float32(own[k + 1])
-            r, s = np.float32(own[k + 2]), np.float32(own[k + 3])
+            p, q = np.float32(factors[k]), np.float32(factors[k + 1])
+            r, s = np.float32(factors[k + 2]), np.float32(factors[k + 3])
             for i in range(len(total)):
                 total[i] += p * a[i] + q * b[i] + r * c[i] + s * d[i]
         for k in range(whole, len(rows)):
-            a, p = rows[k], np.float32(own[k])
+            a, p = rows[k], np.float32(factors[k])
             for i in range(len(total)):
                 total[i] += p * a[i]
     return sums

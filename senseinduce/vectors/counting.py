@@ -26,7 +26,7 @@ _LOOKAHEAD = 12
 class Window:
     """`weights[d - 1]` is added for a word `d` tokens away, unless a `barrier` lies between.
 
-    A positional window counts each side and distance in its own block of columns.
+    A positional window counts each side and distance in a separate block of columns.
     Weights are integers, so that counts do not depend on the order of adding.
     """
 
@@ -89,8 +89,8 @@ def _count_group(
     column for the words that have none, so that the inner loop has no branch.
     """
     vocabulary, reach = index.vocabulary, len(window.weights)
-    row_of = _places(rows, len(vocabulary.word_counts))
-    column_of = _places(columns, len(vocabulary.word_counts))
+    row_of = _numbering(rows, len(vocabulary.word_counts))
+    column_of = _numbering(columns, len(vocabulary.word_counts))
 
     def measure(number: int) -> tuple[int, Array]:
         shard = index.shard(number)
@@ -106,12 +106,12 @@ def _count_group(
     stream[-reach:] = len(columns)
     positions = np.zeros(row_bounds[-1] + _LOOKAHEAD, np.uint32)
 
-    def lay_out(place: int) -> None:
-        shard, words = index.shard(shards[place]), index.words_of_shard(shards[place])
-        stream[origins[place] : origins[place + 1]] = len(columns)
+    def lay_out(part: int) -> None:
+        shard, words = index.shard(shards[part]), index.words_of_shard(shards[part])
+        stream[origins[part] : origins[part + 1]] = len(columns)
         padding = (shard.gaps >= window.barrier).view(np.uint8) * np.uint8(reach)
-        own = np.column_stack([row_of[words], column_of[words]])
-        _lay_out(shard.tokens, padding, own, origins[place], cursors[place], stream, positions)
+        cells = np.column_stack([row_of[words], column_of[words]])
+        _lay_out(shard.tokens, padding, cells, origins[part], cursors[part], stream, positions)
 
     list(parallel_map(lay_out, range(len(shards))))
     weights = np.array(window.weights, np.uint32)
@@ -139,11 +139,11 @@ def _own_pages(size: int, dtype: type) -> Array:
     return np.frombuffer(pages, dtype)
 
 
-def _places(chosen: Array, size: int) -> Array:
-    """[word] its place among the chosen; one past their end for the others."""
-    places = np.full(size, len(chosen), np.int32)
-    places[chosen] = np.arange(len(chosen))
-    return places
+def _numbering(chosen: Array, size: int) -> Array:
+    """[word] its index into `chosen`; one past their end for the others."""
+    numbers = np.full(size, len(chosen), np.int32)
+    numbers[chosen] = np.arange(len(chosen))
+    return numbers
 
 
 def _balanced_bands(counts: Array) -> list[slice]:
@@ -160,7 +160,7 @@ def _balanced_bands(counts: Array) -> list[slice]:
 def _lay_out(
     tokens: Array,
     padding: Array,
-    own: Array,
+    cells: Array,
     at: int,
     cursors: Array,
     stream: Array,
@@ -168,7 +168,7 @@ def _lay_out(
 ) -> None:
     for t in range(len(tokens)):
         at += padding[t]
-        row, stream[at] = own[tokens[t], 0], own[tokens[t], 1]
+        row, stream[at] = cells[tokens[t], 0], cells[tokens[t], 1]
         if row < len(cursors):
             positions[cursors[row]] = at
             cursors[row] += 1
@@ -197,12 +197,12 @@ def _count(
     starts = np.zeros(len(bounds), np.int32)
     counters = np.zeros(blocks * (columns + 1), np.uint32)
     step = np.uint64(columns + 1 if blocks > 1 else 0)
-    places = np.arange(blocks * columns)
-    places += places // max(columns, 1)  # [column] its counter, past the spare ones
+    counter_of = np.arange(blocks * columns)
+    counter_of += counter_of // max(columns, 1)  # [column] its counter, past the spare ones
     filled = np.uint64(0)
     for row in range(len(bounds) - 1):
         for i in range(old_starts[row], old_starts[row + 1]):
-            counters[places[old_indices[i]]] = old_values[i]
+            counters[counter_of[old_indices[i]]] = old_values[i]
         for i in range(bounds[row], bounds[row + 1]):
             prefetch(stream, positions[i + _LOOKAHEAD] - len(weights))
             prefetch(stream, positions[i + _LOOKAHEAD] + len(weights))

@@ -88,8 +88,8 @@ class Space:
 
     def _rows(self, hashes: Array) -> Array:
         known, rows = self._by_hash
-        places = np.searchsorted(known[:-1], hashes)
-        return np.where(known[places] == hashes, rows[places], np.int32(-1))
+        found = np.searchsorted(known[:-1], hashes)
+        return np.where(known[found] == hashes, rows[found], np.int32(-1))
 
     @cached_property
     def _by_hash(self) -> tuple[Array, Array]:

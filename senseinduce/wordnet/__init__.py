@@ -3,9 +3,8 @@
 from senseinduce.senses.sense import Match
 from senseinduce.wordnet.alignment import Aligner, Alignment, Evidence
 from senseinduce.wordnet.database import Synset, WordNet
-from senseinduce.wordnet.naming import class_name
+from senseinduce.wordnet.mapping import class_name, likeliest_sense, sense_matrix
 from senseinduce.wordnet.relatedness import Relatedness
-from senseinduce.wordnet.supervised import likeliest_sense, sense_matrix
 
 __all__ = [
     "Aligner",

@@ -1,8 +1,11 @@
 """Mapping a word's induced senses to WordNet's, with no labelled text."""
 
 import math
+import re
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -11,19 +14,28 @@ from numpy.typing import NDArray
 from senseinduce.runtime.errors import SettingError
 from senseinduce.senses.sense import Match
 from senseinduce.wordnet.content import branching_content
-from senseinduce.wordnet.database import Synset, WordNet
+from senseinduce.wordnet.database import FILE_OF_POS, Synset, WordNet
 from senseinduce.wordnet.measures import lin
 from senseinduce.wordnet.network import Network
 from senseinduce.wordnet.relatedness import MEMBERS, cluster_similarity, get_measure
-from senseinduce.wordnet.signatures import Bag, Signatures
 
 Matrix = NDArray[np.floating]
-Vectors = Callable[[Sequence[str]], Matrix]  # words -> unit rows; zeros for an unknown word
+type WordVectors = Callable[
+    [Sequence[str]], Matrix
+]  # words -> unit rows; zeros for an unknown word
 
 # These, and the weights in the fit, were chosen on SemCor, Senseval-3 and half of CoarseWSD-20.
 THRESHOLD = 0.15
 CONTRAST = 0.5
 STANDING = 0.05
+Bag = dict[str, float]  # lemma -> weight
+
+SAMPLED_GLOSSES = 1000  # of each part of speech
+COMMON = 0.0005  # a word with this share of all glosses' words has half the weight of a rare one
+NEIGHBOUR = 0.3  # the weight of a neighbour's words, against the synset's own
+MOST_NEIGHBOURS = 30  # by each kind of pointer: `city` has hundreds of instances
+
+_WORD = re.compile(r"[^\W\d_]{2,}")
 
 
 @dataclass(frozen=True)
@@ -59,7 +71,7 @@ class Aligner:
     def __init__(
         self,
         wordnet: WordNet,
-        vectors: Vectors | None = None,
+        vectors: WordVectors | None = None,
         *,
         threshold: float = THRESHOLD,
         measure: str | None = None,
@@ -162,9 +174,61 @@ def _overlap(rows: list[Bag], columns: list[Bag]) -> Matrix:
     return np.array([[cosine(row, column) ** 0.5 for column in columns] for row in rows])
 
 
-def _embed(groups: list[list[Bag]], vectors: Vectors) -> list[Matrix]:
+def _embed(groups: list[list[Bag]], vectors: WordVectors) -> list[Matrix]:
     """Each bag as the unit-length sum of its words' vectors, a matrix for each group."""
     words = sorted({word for bags in groups for bag in bags for word in bag})
     space = vectors(words) if words else np.zeros((0, 1))
     sums = [np.array([[bag.get(w, 0) for w in words] for bag in bags]) @ space for bags in groups]
     return [rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-12) for rows in sums]
+
+
+class Signatures:
+    """Weighted bags of lemmas: Lesk's evidence for a synset and its neighbours, and a text's."""
+
+    def __init__(self, wordnet: WordNet) -> None:
+        self.wordnet = wordnet
+        self._rates = _gloss_word_rates(wordnet)
+        self._base = cache(self._find_base)
+        self._of_entry = cache(self._entry_words)
+
+    def of_words(self, words: Iterable[tuple[str, float]]) -> Bag:
+        """The lemmas in some weighted words or texts. Those common in glosses count for little."""
+        bag: Bag = defaultdict(float)
+        for text, weight in words:
+            for word in _WORD.findall(text.lower()):
+                bag[self._base(word)] += weight * COMMON / (COMMON + self._rates.get(word, 0))
+        return dict(bag)
+
+    def of_synset(self, synset: Synset) -> Bag:
+        """A synset's words, gloss and examples, with those of the synsets that it points to."""
+        bag: Bag = defaultdict(float, self._of_entry(synset))
+        for symbol in dict.fromkeys(symbol for symbol, _, _ in synset.pointers):
+            neighbours = self.wordnet.related(synset, symbol)[:MOST_NEIGHBOURS]
+            for neighbour in neighbours:
+                for lemma, weight in self._of_entry(neighbour).items():
+                    bag[lemma] += NEIGHBOUR * weight / len(neighbours) ** 0.5
+        # The root keeps a word that every neighbour repeats from drowning the rest.
+        return {lemma: weight**0.5 for lemma, weight in bag.items()}
+
+    def _entry_words(self, synset: Synset) -> Bag:
+        return self.of_words((text, 1) for text in (*synset.words, synset.gloss, *synset.examples))
+
+    def _find_base(self, word: str) -> str:
+        """Of a form's lemmas, the one with most senses: `rating` is from `rate`, not `rat`."""
+        lemmas = self.wordnet.lemmas(word) or [word]
+        return lemmas[0] if len(lemmas) == 1 else max(lemmas, key=self._polysemy)
+
+    def _polysemy(self, lemma: str) -> int:
+        return len(self.wordnet.synsets(lemma))
+
+
+def _gloss_word_rates(wordnet: WordNet) -> dict[str, float]:
+    """How often glosses use their common words, from lines spread evenly through the files."""
+    counts: Counter[str] = Counter()
+    for name in FILE_OF_POS.values():
+        lines = wordnet.file(f"data.{name}")
+        size = len(lines.text)
+        for offset in range(0, size, size // SAMPLED_GLOSSES + 1):
+            counts.update(_WORD.findall(lines.at(offset).partition("|")[2].lower()))
+    total = counts.total()
+    return {word: count / total for word, count in counts.items() if count > 2}

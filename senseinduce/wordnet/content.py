@@ -38,8 +38,8 @@ def counted_content(network: Network) -> Array:
 
     def count() -> Arrays:
         lexicon = Lexicon.of(network)
-        own = 1 + np.bincount(lexicon.synsets, lexicon.counts, len(network))
-        totals = np.bincount(network.pos, own)[network.pos]
-        return {"nats": np.log(totals / Taxonomy.of(network).sum_below(own))}
+        counts = 1 + np.bincount(lexicon.synsets, lexicon.counts, len(network))
+        totals = np.bincount(network.pos, counts)[network.pos]
+        return {"nats": np.log(totals / Taxonomy.of(network).sum_below(counts))}
 
     return network.cache.get("content", count, lambda arrays: arrays["nats"])

@@ -1,4 +1,4 @@
-"""A word space learned from WordNet's glosses alone, and every synset's place in it."""
+"""A word space learned from WordNet's glosses alone, and every synset's vector in it."""
 
 from dataclasses import dataclass
 
@@ -7,8 +7,7 @@ lazy from scipy.sparse import csr_array
 
 from senseinduce.runtime.arrays import Array, Arrays
 from senseinduce.runtime.kernel import kernel
-from senseinduce.wordnet.bags import gloss_terms, matrix_of, related
-from senseinduce.wordnet.glosses import Glosses
+from senseinduce.wordnet.glosses import Glosses, gloss_terms, matrix_of, related
 from senseinduce.wordnet.lexicon import Lexicon
 from senseinduce.wordnet.measures import Measure
 from senseinduce.wordnet.network import Network
@@ -42,8 +41,8 @@ def gloss_vectors(network: Network) -> Measure:
 
 def signatures(network: Network) -> csr_array:
     """[synset, term] the weight of its words, gloss and examples, and of its neighbours'."""
-    own = _own_terms(network)
-    return own + RELATED * (_neighbours(network) @ own)
+    terms = _synset_terms(network)
+    return terms + RELATED * (_neighbours(network) @ terms)
 
 
 @kernel
@@ -58,7 +57,7 @@ def cosines(left: Array, a: Array, right: Array, b: Array) -> Array:
     return values
 
 
-def _own_terms(network: Network) -> csr_array:
+def _synset_terms(network: Network) -> csr_array:
     lexicon, glossed = Lexicon.of(network), gloss_terms(network)
     return (glossed + matrix_of(lexicon.synsets, lexicon.name_of, glossed.shape)).sqrt()
 
@@ -71,25 +70,25 @@ def _neighbours(network: Network) -> csr_array:
 
 def _learn(network: Network) -> Arrays:
     """Positive PMI of terms with the signatures that they are in, reduced by SVD."""
-    lexicon, own = Lexicon.of(network), _own_terms(network)
+    lexicon, terms = Lexicon.of(network), _synset_terms(network)
     glossed = lexicon.name_of[Glosses.of(network).likeliest]
     counts = 1 + np.bincount(glossed, minlength=len(lexicon.names))
     rarity = np.log(len(network) / counts).clip(0).astype(np.float32)
-    kept = np.flatnonzero(np.bincount(own.indices, minlength=len(counts)) > 1)
+    kept = np.flatnonzero(np.bincount(terms.indices, minlength=len(counts)) > 1)
     rows = np.zeros(len(counts), np.int32)
     rows[kept] = np.arange(1, len(kept) + 1)
-    own = own[:, kept]
+    terms = terms[:, kept]
 
     words = np.zeros((len(kept), 1), np.float32)
     if len(kept) > DIMENSIONS:  # else a toy, with nothing to learn from
         commonest = np.argsort(-counts, kind="stable")[:CONTEXTS]
-        together = [(own.T.tocsr() @ signatures(network)[:, commonest]).astype(np.float32)]
+        together = [(terms.T.tocsr() @ signatures(network)[:, commonest]).astype(np.float32)]
         weigh_by_pmi(together, 0.75, 1.0)
         words = unit(left_singular_vectors(together, DIMENSIONS)[0])
         words = unit(words - np.average(words, 0, counts[kept]).astype(np.float32))
 
     neighbours = _neighbours(network).astype(np.float32)
-    glosses = unit(multiply(own, words * rarity[kept, None]))
+    glosses = unit(multiply(terms, words * rarity[kept, None]))
     around = multiply(neighbours, glosses)
     synsets = glosses + RELATED * around + TWICE_RELATED * multiply(neighbours, unit(around))
     return {

@@ -86,14 +86,14 @@ class Lexicon:
 def names_of(lemmas: list[str]) -> list[str]:
     """Lemmas as the tokeniser splits them."""
     names = [lemma.lower() for lemma in lemmas]
-    hard = [place for place, name in enumerate(names) if not name.isalnum()]
+    hard = [i for i, name in enumerate(names) if not name.isalnum()]
     if hard:
-        shard = Shard.of([Document(names[place], "") for place in hard], elides=False)
+        shard = Shard.of([Document(names[i], "") for i in hard], elides=False)
         spellings = unpack_words(shard.entries)
         tokens = [spellings[token] for token in shard.tokens.tolist()]
         bounds = shard.document_bounds.tolist()
-        for number, place in enumerate(hard):
-            names[place] = " ".join(tokens[bounds[number] : bounds[number + 1]])
+        for number, i in enumerate(hard):
+            names[i] = " ".join(tokens[bounds[number] : bounds[number + 1]])
     return names
 
 
@@ -111,9 +111,9 @@ def _list_senses(network: Network) -> Arrays:
         for lemma, pos, (_, offset, _) in zip(lemmas, parts, listed, strict=True)
     ]
 
-    own_names = names_of(lemmas)
-    names = {name: number for number, name in enumerate(sorted(set(own_names)))}
-    name_of = np.array([names[name] for name in own_names], np.int32)
+    spelled = names_of(lemmas)
+    names = {name: number for number, name in enumerate(sorted(set(spelled)))}
+    name_of = np.array([names[name] for name in spelled], np.int32)
     order = np.lexsort((ranks, network.pos[synsets], name_of))
     return {
         "names": pack_words(list(names)),

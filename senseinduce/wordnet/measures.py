@@ -83,19 +83,20 @@ def sussna(network: Network) -> Measure:
 def resnik(network: Network, content: Array | None = None) -> Measure:
     """The information content of the most informative common ancestor (1995)."""
     taxonomy = Taxonomy.of(network)
-    costs = _or_counted(network, content)[taxonomy.ancestors] / -2
+    content = counted_content(network) if content is None else content
+    costs = content[taxonomy.ancestors] / -2
     return lambda a, b: np.maximum(-taxonomy.meet(costs, a, b), 0)
 
 
 def jiang_conrath(network: Network, content: Array | None = None) -> Measure:
     """1 / (IC(a) + IC(b) - 2 IC(their most informative common ancestor)) (1997)."""
-    own = _or_counted(network, content)
-    shared = resnik(network, own)
+    content = counted_content(network) if content is None else content
+    shared = resnik(network, content)
     # Synsets are compared within a group. One with no content or no taxonomy is alone in its own.
-    groups = np.where((own > 0) & (network.pos <= VERB), network.pos, ~np.arange(len(own)))
+    groups = np.where((content > 0) & (network.pos <= VERB), network.pos, ~np.arange(len(content)))
 
     def similarity(a: Array, b: Array) -> Array:
-        distances = own.take(a) + own.take(b) - 2 * shared(a, b)
+        distances = content.take(a) + content.take(b) - 2 * shared(a, b)
         values = (groups.take(a) == groups.take(b)) / np.maximum(distances, 1 / SAME)
         values[a == b] = SAME
         return np.asarray(values)
@@ -105,18 +106,14 @@ def jiang_conrath(network: Network, content: Array | None = None) -> Measure:
 
 def lin(network: Network, content: Array | None = None) -> Measure:
     """2 IC(their most informative common ancestor) / (IC(a) + IC(b)) (1998)."""
-    own = _or_counted(network, content)
-    shared = resnik(network, own)
+    content = counted_content(network) if content is None else content
+    shared = resnik(network, content)
 
     def similarity(a: Array, b: Array) -> Array:
-        share = 2 * shared(a, b) / np.maximum(own[a] + own[b], 1 / SAME)
+        share = 2 * shared(a, b) / np.maximum(content[a] + content[b], 1 / SAME)
         return np.where(a == b, 1, np.minimum(share, 1))
 
     return similarity
-
-
-def _or_counted(network: Network, content: Array | None) -> Array:
-    return counted_content(network) if content is None else content
 
 
 def _steps(network: Network) -> Measure:

@@ -6,18 +6,12 @@ from functools import cached_property, lru_cache
 import numpy as np
 import xxhash
 
-from senseinduce.runtime.arrays import (
-    Array,
-    Arrays,
-    offsets,
-    pack_words,
-    unpack_words,
-)
+from senseinduce.runtime.arrays import Array, Arrays, offsets, pack_words, unpack_words
 from senseinduce.runtime.cache import Cache, user_cache
 from senseinduce.runtime.reporting import note
 from senseinduce.wordnet.database import FILE_OF_POS, HYPERNYMS, Synset, WordNet
 
-PARTS = "nvar"  # a part of speech in an array is its place here
+PARTS = "nvar"  # a part of speech in an array is its index here
 NOUN, VERB, ADJECTIVE, ADVERB = range(4)
 
 _VERSION = 4  # of all that is cached
@@ -39,7 +33,7 @@ class Network:
             synsets = _with_ancestors(wordnet, around)
         self._arrays = self.cache.get("synsets", lambda: _number(synsets), dict)
         self.pos = (self._arrays["codes"] >> 32).astype(np.uint8)  # [synset]
-        self.alphabet = self._arrays["alphabet"]  # [synset] its place when sorted by first word
+        self.alphabet = self._arrays["alphabet"]  # [synset] its rank when sorted by first word
 
     @staticmethod
     @lru_cache(2)
@@ -53,9 +47,9 @@ class Network:
     def numbers(self, synsets: Iterable[Synset]) -> Array:
         return self.numbers_at([(synset.pos, synset.offset) for synset in synsets])
 
-    def numbers_at(self, places: Iterable[tuple[str, int]]) -> Array:
+    def numbers_at(self, addresses: Iterable[tuple[str, int]]) -> Array:
         """The synsets with these parts of speech and offsets; -1 for one that is not here."""
-        return places_in(self._arrays["codes"], _codes(places))
+        return indices_in(self._arrays["codes"], _codes(addresses))
 
     def synset(self, number: int) -> Synset:
         pos, offset = divmod(int(self._arrays["codes"][number]), 1 << 32)
@@ -108,12 +102,12 @@ def bounds_of(owners: Array, size: int) -> Array:
     return offsets(np.bincount(owners, minlength=size))
 
 
-def places_in(rising: Array, wanted: Array) -> Array:
+def indices_in(rising: Array, wanted: Array) -> Array:
     """Where each wanted value is, or -1."""
     if not len(rising):
         return np.full(np.shape(wanted), -1)
-    places = np.searchsorted(rising, wanted).clip(max=len(rising) - 1)
-    return np.where(rising[places] == wanted, places, -1)
+    indices = np.searchsorted(rising, wanted).clip(max=len(rising) - 1)
+    return np.where(rising[indices] == wanted, indices, -1)
 
 
 def _with_ancestors(wordnet: WordNet, synsets: Iterable[Synset]) -> set[Synset]:
@@ -124,9 +118,9 @@ def _with_ancestors(wordnet: WordNet, synsets: Iterable[Synset]) -> set[Synset]:
     return found
 
 
-def _codes(places: Iterable[tuple[str, int]]) -> Array:
-    shifted = {pos: place << 32 for place, pos in enumerate(PARTS)}
-    return np.array([shifted[pos] + offset for pos, offset in places], np.int64)
+def _codes(addresses: Iterable[tuple[str, int]]) -> Array:
+    shifted = {pos: number << 32 for number, pos in enumerate(PARTS)}
+    return np.array([shifted[pos] + offset for pos, offset in addresses], np.int64)
 
 
 def _number(given: Iterable[Synset]) -> Arrays:
@@ -141,7 +135,7 @@ def _number(given: Iterable[Synset]) -> Arrays:
         "codes": codes,
         "alphabet": np.argsort(sorted(range(len(names)), key=names.__getitem__)).astype(np.int32),
         "sources": np.repeat(np.arange(len(synsets), dtype=np.int32), sizes),
-        "targets": places_in(codes, _codes(pointer[1:] for pointer in pointers)).astype(np.int32),
+        "targets": indices_in(codes, _codes(pointer[1:] for pointer in pointers)).astype(np.int32),
         "kinds": np.array(kinds, np.uint8),
         "symbols": pack_words(list(symbols)),
     }

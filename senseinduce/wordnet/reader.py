@@ -11,11 +11,10 @@ from senseinduce.corpus.scanner import JOINED, PUNCTUATION, SPACE
 from senseinduce.io.records import Document, Usage, word_class
 from senseinduce.runtime.arrays import Array, offsets
 from senseinduce.runtime.reporting import note
-from senseinduce.wordnet.auxiliaries import LIGHT_VERBS, without_auxiliaries
 from senseinduce.wordnet.lexicon import Lexicon, names_of
 from senseinduce.wordnet.network import ADJECTIVE, ADVERB, NOUN, PARTS
-from senseinduce.wordnet.text import Text
-from senseinduce.wordnet.tokens import Tokens
+from senseinduce.wordnet.text import LexicalText
+from senseinduce.wordnet.tokens import LIGHT_VERBS, Tokens, without_auxiliaries
 
 _PARTICLES = {"up", "down", "out", "off", "away", "over", "through", "around", "along"}
 
@@ -42,29 +41,29 @@ class Reader:
         self._entry = cache(self._find_entry)
         self._has_warned = False
 
-    def read(self, documents: Sequence[Document]) -> Text:
+    def read(self, documents: Sequence[Document]) -> LexicalText:
         """Every word is a target, apart from auxiliaries."""
         tokens = Tokens(documents, self._language, self.lexicon)
         return without_auxiliaries(self._text(tokens, None)[0], tokens)
 
     def read_marked(
         self, documents: Sequence[Document], marks: Sequence[Mark]
-    ) -> tuple[Text, Array]:
+    ) -> tuple[LexicalText, Array]:
         """Only the usages are targets. Also gives each one's word, or why it has none."""
         tokens = Tokens(documents, self._language, self.lexicon)
         words = np.full(len(marks), UNLISTED)
         targets = []
-        for place, senses in enumerate(self._senses_of([mark.usage for mark in marks])):
-            if senses and (span := self._locate(marks[place], senses, tokens)):
+        for i, senses in enumerate(self._senses_of([mark.usage for mark in marks])):
+            if senses and (span := self._locate(marks[i], senses, tokens)):
                 targets.append((*span, senses))
-                words[place] = 0
+                words[i] = 0
             elif senses:
-                words[place] = ABSENT
+                words[i] = ABSENT
         text, words[words == 0] = self._text(tokens, targets)
         return text, words
 
-    def _text(self, tokens: Tokens, targets: list[Span] | None) -> tuple[Text, Array]:
-        """The text, and the place of each target among its words."""
+    def _text(self, tokens: Tokens, targets: list[Span] | None) -> tuple[LexicalText, Array]:
+        """The text, and the index of each target into its words."""
         if not self._has_warned and tokens.are_foreign():
             self._has_warned = True
             note("This text does not seem to be English, so WordNet's senses will not fit it.")
@@ -94,9 +93,8 @@ class Reader:
         words = tokens.words(firsts, lasts, entries, is_target=order < marked)
         listed = np.array([sense for senses in table for sense in senses], np.int64)
         bounds = offsets([len(senses) for senses in table])
-        return Text(self.lexicon, words, bounds, listed, tokens.relations), np.argsort(order)[
-            :marked
-        ]
+        text = LexicalText(self.lexicon, words, bounds, listed, tokens.relations)
+        return text, np.argsort(order)[:marked]
 
     def _senses_of(self, usages: Sequence[Usage]) -> list[Senses]:
         """WordNet has both `make-up` and `make up`, so a usage's spelling counts."""
@@ -159,7 +157,7 @@ class Reader:
         """From left to right, the longest run of tokens that is a phrase in the dictionary."""
         lexicon, forms = self.lexicon, tokens.forms
         variants = [{form, *(base for _, base in lexicon.bases(form))} for form in forms]
-        seconds = [frozenset().union(*map(lexicon.followers, own)) for own in variants]
+        seconds = [frozenset().union(*map(lexicon.followers, each)) for each in variants]
         joins = np.append(is_free & (tokens.gaps <= PUNCTUATION), False)
         ids, follows = tokens.ids.tolist(), joins.tolist()
 

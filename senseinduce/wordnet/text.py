@@ -26,7 +26,7 @@ class Words:
     cases: Array  # 1 with a capital, -1 without; 0 where a capital says nothing
     tokens: Array  # its last token
     heads: Array  # the token that it depends on, or -1
-    relations: Array  # how, as a place in the text's `relations`
+    relations: Array  # how, as an index into the text's `relations`
 
     def __getitem__(self, rows: slice | Array) -> Words:
         return Words(*(getattr(self, column.name)[rows] for column in fields(self)))
@@ -36,7 +36,7 @@ class Words:
 
 
 @dataclass(frozen=True)
-class Text:
+class LexicalText:
     """A *candidate* is one of a word's possible senses. They are numbered word by word."""
 
     lexicon: Lexicon
@@ -59,8 +59,8 @@ class Text:
     def senses(self) -> Array:
         """[candidate] its number in the lexicon."""
         entries = self.words.entries
-        _, places = runs(self.entry_bounds[entries], self.entry_bounds[entries + 1])
-        return np.asarray(self.entry_senses[places])
+        _, cells = runs(self.entry_bounds[entries], self.entry_bounds[entries + 1])
+        return np.asarray(self.entry_senses[cells])
 
     @cached_property
     def synsets(self) -> Array:
@@ -88,7 +88,7 @@ class Text:
         return np.flatnonzero(self.words.is_target & (np.diff(self.bounds) > 1))
 
     def candidates(self, words: Array) -> tuple[Array, Array]:
-        """The candidates of some words, each after its word's place among those."""
+        """The candidates of some words, each after its index into `words`."""
         return runs(self.bounds[words], self.bounds[words + 1])
 
     def shares(self, weights: Array) -> Array:
@@ -106,14 +106,14 @@ class Text:
         targets = self.ambiguous
         firsts = np.maximum(targets - window // 2, np.searchsorted(units, units[targets]))
         stops = np.searchsorted(units, units[targets], side="right")
-        places, others = runs(firsts, np.minimum(targets + (window + 1) // 2, stops))
-        kept = self.terms[others] != self.terms[targets[places]]
-        return targets[places][kept], others[kept]
+        pairs, others = runs(firsts, np.minimum(targets + (window + 1) // 2, stops))
+        kept = self.terms[others] != self.terms[targets[pairs]]
+        return targets[pairs][kept], others[kept]
 
-    def section(self, rows: slice, margin: int) -> Text:
+    def section(self, rows: slice, margin: int) -> LexicalText:
         """Some of the words, with `margin` more on each side as context."""
         first = max(rows.start - margin, 0)
         words = self.words[first : rows.stop + margin]
-        places = np.arange(first, first + len(words))
-        is_inside = (rows.start <= places) & (places < rows.stop)
+        positions = np.arange(first, first + len(words))
+        is_inside = (rows.start <= positions) & (positions < rows.stop)
         return replace(self, words=replace(words, is_target=words.is_target & is_inside))

@@ -1,23 +1,23 @@
 """Comparing methods: on labelled usages, or on pseudo-words from an index."""
 
 import time
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from functools import partial
 from typing import Any
 
 from senseinduce.corpus.index import Corpus, Index
 from senseinduce.corpus.inputs import open_corpus
 from senseinduce.corpus.language import Language
-from senseinduce.evaluation import Labelling, Scores, item_name, read_labelled, score
+from senseinduce.evaluation import Labelling, item_name, read_labelled, score
 from senseinduce.evaluation.baselines import baselines
-from senseinduce.evaluation.pseudowords import choose_groups, merge_words
-from senseinduce.evaluation.scores import check_metric
+from senseinduce.evaluation.pseudowords import PseudoWords, choose_groups, merge_words
+from senseinduce.evaluation.scores import Result, check_metric
 from senseinduce.io.records import Usage, word_class
 from senseinduce.methods import DEFAULT, METHODS, get_method
 from senseinduce.methods.inducer import check_numbers
 from senseinduce.runtime.errors import SenseinduceError, SettingError
 from senseinduce.runtime.files import PathLike
-from senseinduce.runtime.reporting import note
+from senseinduce.runtime.reporting import note, option
 from senseinduce.runtime.store import is_store
 from senseinduce.senses.sense import Tag
 from senseinduce.senses.tagger import Tagger
@@ -26,28 +26,6 @@ from senseinduce.workflows.induce import induce
 from senseinduce.workflows.tag import as_labelling
 
 PSEUDO_WORDS = 30
-
-
-@dataclass(frozen=True)
-class Result:
-    """One method's or baseline's row."""
-
-    name: str
-    scores: Scores
-    interval: tuple[float, float]  # of the chosen metric: 95%, by bootstrap over words
-    seconds: float | None = None  # to induce and tag; None for a baseline
-    preparation: float | None = None  # seconds to build or load what all words share
-
-    def as_dict(self) -> dict[str, Any]:
-        own = {name: value for name, value in vars(self).items() if name != "scores"}
-        return own | self.scores.as_dict()
-
-
-@dataclass(frozen=True)
-class _Task:
-    gold: Labelling
-    background: Index | None  # where methods build what all words share, if not from the usages
-    run: Callable[..., Iterable[Tag]]  # takes the method, its preset and the seed
 
 
 def benchmark(
@@ -82,21 +60,25 @@ def benchmark(
     if isinstance(source, Index) or is_store(source):
         if key or index or background:
             raise SettingError(
-                "An index is tested on its own pseudo-words: --key, --index and --background are "
-                "for labelled usages, which come first."
+                f"An index is tested on its own pseudo-words: {option('key')}, {option('index')} "
+                f"and {option('background')} are for labelled usages, which come first."
             )
-        task = _on_pseudo_words(open_corpus(source, None, lang)[0], pseudo_words, seed)
+        pseudo = _pseudo_words(open_corpus(source, None, lang)[0], pseudo_words, seed)
+        gold, run = pseudo.gold, partial(_tag_pseudo_words, pseudo)
+        lender: Index | None = pseudo.index  # where methods build what all words share
     elif pseudo_words is not None:
         raise SettingError(f"Pseudo-words are made from an index, and {source} is none.")
     else:
         usages, gold = read_labelled(source, key, **reading)
         if index is None:
-            task = _by_clustering(usages, gold, background, lang)
+            lender = None if background is None else open_corpus(background, None, lang)[0]
+            run = partial(_cluster, usages, background=lender, lang=lang)
         else:
-            task = _by_tagging(usages, gold, index, background, lang)
+            corpus, lender = open_corpus(index, background, lang)
+            run = partial(_induce_and_tag, usages, corpus, background=lender)
 
     def result(name: str, answers: Labelling, *times: float) -> Result:
-        scores = score(task.gold, answers, seed=seed)
+        scores = score(gold, answers, seed=seed)
         return Result(name, scores, scores.interval(metric, seed=seed), *times)
 
     results: list[Result] = []
@@ -104,18 +86,18 @@ def benchmark(
         try:
             start = time.perf_counter()
             method = get_method(name, preset=preset)
-            if task.background:
-                method.prepare(task.background)
+            if lender:
+                method.prepare(lender)
             prepared = time.perf_counter()
-            tags = list(task.run(method=name, preset=preset, seed=seed))
+            tags = list(run(method=name, preset=preset, seed=seed))
             times = time.perf_counter() - prepared, prepared - start
         except SenseinduceError as error:
             if name == names[-1] and not results:
                 raise
             note(f"{name} is left out: {error}")
         else:
-            results.append(result(name, _only(as_labelling(tags, task.gold), task.gold), *times))
-    return results + [result(*baseline) for baseline in baselines(task.gold, seed=seed).items()]
+            results.append(result(name, _only(as_labelling(tags, gold), gold), *times))
+    return results + [result(*baseline) for baseline in baselines(gold, seed=seed).items()]
 
 
 def _only(answers: Labelling, gold: Labelling) -> Labelling:
@@ -126,46 +108,29 @@ def _only(answers: Labelling, gold: Labelling) -> Labelling:
     }
 
 
-def _by_clustering(
-    usages: list[Usage],
-    gold: Labelling,
-    background: Index | Corpus | None,
-    lang: str | Language | None,
-) -> _Task:
-    lender = None if background is None else open_corpus(background, None, lang)[0]
-    return _Task(
-        gold, lender, lambda **how: cluster(usages, background=lender, lang=lang, **how).tags
-    )
+def _cluster(usages: list[Usage], **how: Any) -> Iterable[Tag]:
+    return cluster(usages, **how).tags
 
 
-def _by_tagging(
-    usages: list[Usage],
-    gold: Labelling,
-    index: Index | Corpus,
-    background: Index | Corpus | None,
-    lang: str | Language | None,
-) -> _Task:
-    corpus, lender = open_corpus(index, background, lang)
+def _induce_and_tag(usages: list[Usage], corpus: Index, **how: Any) -> Iterable[Tag]:
     has_classes = corpus.vocabulary.entry_classes.any()
     classes = {u.pos: word_class(u.pos).replace("x", "") if has_classes else "" for u in usages}
-    words = list(dict.fromkeys(item_name(usage.lemma, classes[usage.pos]) for usage in usages))
-    return _Task(
-        gold, lender, lambda **how: induce(corpus, words, background=lender, **how).tag(usages)
-    )
+    words = dict.fromkeys(item_name(usage.lemma, classes[usage.pos]) for usage in usages)
+    return induce(corpus, words, **how).tag(usages)
 
 
-def _on_pseudo_words(
+def _pseudo_words(
     index: Index, groups: int | Sequence[Sequence[str]] | None, seed: int
-) -> _Task:
+) -> PseudoWords:
     if groups is None or isinstance(groups, int):
         groups = choose_groups(index, PSEUDO_WORDS if groups is None else groups, seed)
     pseudo = merge_words(index, groups, seed)
     shown = ", ".join("+".join(group) for group in groups[:4])
     note(f"Pseudo-words: {shown}{f' and {len(groups) - 4} more' * (len(groups) > 4)}.")
+    return pseudo
 
-    def run(**how: Any) -> Iterable[Tag]:
-        senses = induce(pseudo.index, list(pseudo.usages), **how)
-        for name, occurrences in pseudo.usages.items():
-            yield from Tagger(senses).tag_occurrences(pseudo.index, senses[name], occurrences)
 
-    return _Task(pseudo.gold, pseudo.index, run)
+def _tag_pseudo_words(pseudo: PseudoWords, **how: Any) -> Iterable[Tag]:
+    senses = induce(pseudo.index, list(pseudo.usages), **how)
+    for name, occurrences in pseudo.usages.items():
+        yield from Tagger(senses).tag_occurrences(pseudo.index, senses[name], occurrences)

@@ -8,7 +8,8 @@ from senseinduce.runtime.files import PathLike
 from senseinduce.runtime.reporting import note
 from senseinduce.senses.inventory import Inventory
 from senseinduce.wordnet import WordNet
-from senseinduce.workflows.map import open_english, open_wordnet
+from senseinduce.wordnet.database import open_wordnet
+from senseinduce.workflows.map import open_english
 
 
 def judge(
@@ -34,5 +35,5 @@ def judge(
         note(
             f"Judged on the {len(common):,} of {len(every):,} words that all the inventories have."
         )
-        related = {name: {w: own[w] for w in own if w in common} for name, own in related.items()}
+        related = {name: {w: of[w] for w in of if w in common} for name, of in related.items()}
     return wordnet_scores(open_wordnet(wordnet), related)

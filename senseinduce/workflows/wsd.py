@@ -9,23 +9,21 @@ from typing import Any
 from senseinduce.corpus.index import Index
 from senseinduce.corpus.inputs import Inputs, open_index, open_inputs
 from senseinduce.corpus.parsing import Parser
-from senseinduce.disambiguation import DEFAULT
-from senseinduce.disambiguation.base import method_class
+from senseinduce.disambiguation import DEFAULT, METHODS
 from senseinduce.disambiguation.tagging import NOT_IN_WORDNET, Disambiguator
 from senseinduce.io.labelling import answer_of, write_key
 from senseinduce.io.outputs import TABLES, check_output
 from senseinduce.io.records import Document, Usage
 from senseinduce.runtime.errors import InputError, SettingError
 from senseinduce.runtime.files import PathLike
-from senseinduce.runtime.reporting import note
+from senseinduce.runtime.reporting import note, option
 from senseinduce.senses.sense import Tag
 from senseinduce.senses.tagger import NOT_IN_TEXT
 from senseinduce.wordnet import WordNet
+from senseinduce.wordnet.database import open_wordnet
 from senseinduce.wordnet.lexicon import Lexicon
 from senseinduce.wordnet.network import Network
 from senseinduce.wordnet.reader import Reader
-from senseinduce.wordnet.relatedness import check_measure
-from senseinduce.workflows.map import open_wordnet
 from senseinduce.workflows.tag import write_tags
 
 
@@ -51,17 +49,22 @@ def wsd(
     first sense or, without `backoff`, none. `parse` names a spaCy model that tags the text first.
     Pass the same `wordnet` to many calls, and it is opened once.
     """
+    kind = METHODS[method]
     given = {"measure": measure, "window": window, "index": index}
-    settings: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
-    make = method_class(method, settings)
-    if measure is not None:
-        check_measure(measure)
-    if method == "random":
-        settings["seed"] = seed
-    if method == "selectional":
-        if index is None:
-            raise SettingError("The method selectional learns from a parsed corpus: give --index.")
-        settings["index"] = open_index(index)
+    given = {name: value for name, value in given.items() if value is not None}
+    for name in given:
+        if not kind.takes(name):
+            takers = (option("method", other) for other in METHODS if METHODS[other].takes(name))
+            raise SettingError(
+                f"The method {method} takes no {option(name)}. "
+                f"Leave it out, or give {' or '.join(takers)}."
+            )
+    if given.pop("index", None) is None and kind.needs_index:
+        raise SettingError(
+            f"The method {method} learns from a parsed corpus: give {option('index')}."
+        )
+    chosen = kind.configured(given | ({"seed": seed} if kind.takes("seed") else {}))
+    corpus = None if index is None else open_index(index)
     database = open_wordnet(wordnet)
     parser = Parser(parse, "en") if parse else None
 
@@ -70,7 +73,8 @@ def wsd(
         first = list(islice(texts, 1))  # a missing file is reported before the long work
         network = Network.of(database)
         reader = Reader(Lexicon.of(network), stop_words)
-        tagger = Disambiguator(reader, make(network, **settings), backoff=backoff, parser=parser)
+        weigh = chosen.prepare(network, corpus)
+        tagger = Disambiguator(reader, weigh, backoff=backoff, parser=parser)
         yield from tagger.tag(chain(first, texts))
 
     return _reporting(tags())

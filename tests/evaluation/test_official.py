@@ -4,7 +4,7 @@ import pytest
 
 from senseinduce.evaluation import read_key, score
 from senseinduce.evaluation.baselines import singletons
-from senseinduce.evaluation.recall import mapped_hits, read_splits
+from senseinduce.evaluation.scoring import mapped_hits, read_splits
 
 
 def official(figure):

@@ -147,7 +147,7 @@ def test_mistakes_get_plain_answers(corpus):
         with pytest.raises(si.UnknownWordError, match="not in the corpus"):
             graph(index, "zebra")
     with pytest.raises(si.SettingError, match="from 1 to 200"):
-        thesaurus_graph(index, neighbours=0)
+        si.graph(index, kind="thesaurus", neighbours=0)
     with pytest.raises(si.SettingError, match="cosine, lin"):
         thesaurus_graph(index, measure="dice")
 

@@ -71,7 +71,7 @@ def test_labels_overrule_the_glosses(wordnet, sample_senses, tmp_path, caplog):
 def test_an_index_lends_its_space(wordnet, sample_senses, sample_index, caplog):
     bare = si.Inventory.of(sample_senses.values(), sample_senses.language, {})
     assert map_senses(bare)["crane"].is_mapped
-    assert "--index" in caplog.text
+    assert "index=INDEX" in caplog.text
     lent = map_senses(bare, index=sample_index)
     assert lent["crane"].senses == map_senses(sample_senses)["crane"].senses
 

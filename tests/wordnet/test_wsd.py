@@ -283,7 +283,7 @@ def test_mistakes_are_one_message(run, options, message):
 
 
 def test_an_index_with_no_parse_is_refused(tag, sample_index):
-    with pytest.raises(si.InputError, match="--parse"):
+    with pytest.raises(si.InputError, match="parse='en_core_web_sm'"):
         tag(MONEY, method="selectional", index=sample_index)
 
 

@@ -4,7 +4,7 @@ import networkx as nx
 import pytest
 
 import senseinduce as si
-from senseinduce.workflows.graph import KINDS
+from senseinduce.graphs.kinds import KINDS
 from tests.references import graph_of
 
 
@@ -66,7 +66,7 @@ def test_a_graph_with_no_edges_is_written_and_explained(run, tmp_path, kind, wor
         (["--weight", "cosine"], "must be one of hyperlex"),
         (["--window", "0"], "from 1 to 40"),
         (["--window", "3", "--scope", "sentence"], "contradicts"),
-        (["--kind", "thesaurus", "--size", "9"], "takes no size"),
+        (["--kind", "thesaurus", "--size", "9"], "has no setting 'size'"),
         (["--kind", "thesaurus", "--neighbours", "0"], "from 1 to 200"),
         (["basss"], "Near spellings: bass"),
     ],
