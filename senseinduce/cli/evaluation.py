@@ -138,12 +138,8 @@ def benchmark(
     counts = results[0].scores.as_dict()
     has_interval = counts["words"] > 1  # resampling one word shows no doubt at all
     others = [name for name in _HEADINGS if name != metric]
-    header = [
-        "Method",
-        _HEADINGS.get(metric, metric),
-        "95% interval",
-        *map(_HEADINGS.__getitem__, others),
-    ]
+    header = ["Method", _HEADINGS.get(metric, metric), "95% interval"]
+    header += [_HEADINGS[name] for name in others]
     rows = [
         [
             result.name,

@@ -42,7 +42,7 @@ class Selectional(WsdMethod):
         if index is None or not index.has_arcs:
             raise InputError(
                 "Selectional preferences are learned from a parse, and this index has none. Index "
-                f"CoNLL-U, or text with `{option('parse', 'en_core_web_sm')}`."
+                f"CoNLL-U, or index text with `{option('parse', 'en_core_web_sm')}`."
             )
         return _Preferences(network, index).weigh
 

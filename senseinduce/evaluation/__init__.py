@@ -1,8 +1,7 @@
 """How good a labelling is: metrics, baselines and pseudo-words."""
 
 from senseinduce.evaluation.inventories import wordnet_scores
-from senseinduce.evaluation.scores import Scores
-from senseinduce.evaluation.scoring import score
+from senseinduce.evaluation.scoring import Scores, score
 from senseinduce.io.labelling import (
     Labelling,
     answer_of,

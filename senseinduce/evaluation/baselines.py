@@ -4,30 +4,27 @@ import random
 
 from senseinduce.io.labelling import Labelling
 
-
-def one_cluster(gold: Labelling) -> Labelling:
-    """Each word has one sense. Paired F and fuzzy B-Cubed reward this."""
-    return {item: {instance: {"0": 1.0} for instance in gold[item]} for item in gold}
-
-
-def singletons(gold: Labelling) -> Labelling:
-    """Each usage is a sense of its own. V-measure, fuzzy NMI and purity reward this."""
-    return {item: {instance: {f"#{instance}": 1.0} for instance in gold[item]} for item in gold}
-
-
-def random_clusters(gold: Labelling, *, clusters: int = 4, seed: int = 0) -> Labelling:
-    """Each usage falls in one of a few clusters at random. SemEval-2010's baseline had four."""
-    labelling: Labelling = {}
-    for item, answers in gold.items():
-        draw = random.Random(f"baseline {seed} {item}").randrange
-        labelling[item] = {instance: {str(draw(clusters)): 1.0} for instance in sorted(answers)}
-    return labelling
+_RANDOM_CLUSTERS = 4  # as in SemEval-2010's baseline
 
 
 def baselines(gold: Labelling, *, seed: int = 0) -> dict[str, Labelling]:
-    """All three, by name."""
-    return {
-        "one-cluster": one_cluster(gold),
-        "singletons": singletons(gold),
-        "random": random_clusters(gold, seed=seed),
-    }
+    """Label the gold usages in three trivial ways.
+
+    Args:
+        gold: The usages to label.
+        seed: The seed of `random`.
+
+    Returns:
+        `one-cluster`, which paired F and fuzzy B-Cubed reward; `singletons`, which V-measure,
+        fuzzy NMI and purity reward; and `random`, with four clusters a word.
+
+    >>> baselines({"bass": {"1": {"fish": 1}}})["one-cluster"]
+    {'bass': {'1': {'0': 1.0}}}
+    """
+    one, singletons, by_chance = {}, {}, {}
+    for item, answers in gold.items():
+        draw = random.Random(f"baseline {seed} {item}").randrange
+        one[item] = {usage: {"0": 1.0} for usage in answers}
+        singletons[item] = {usage: {f"#{usage}": 1.0} for usage in answers}
+        by_chance[item] = {usage: {str(draw(_RANDOM_CLUSTERS)): 1.0} for usage in sorted(answers)}
+    return {"one-cluster": one, "singletons": singletons, "random": by_chance}

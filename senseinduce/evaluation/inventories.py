@@ -19,6 +19,8 @@ Clusters = Mapping[str, Sequence[Sequence[str]]]
 
 
 class WordNetScores(NamedTuple):
+    """An inventory's precision and recall, each a mean over words, and their harmonic mean."""
+
     precision: float
     recall: float
     f1: float
@@ -31,17 +33,25 @@ def wordnet_scores(
     *,
     pos: str = "n",
     threshold: float = 0.25,
-    members: int = MEMBERS,
-    pooled: bool | None = None,
 ) -> dict[str, WordNetScores]:
     """Score each named inventory, with no labelled text.
 
-    A cluster is correct if its first `members` words have a simC above `threshold` with one of
-    the word's synsets; clusters whose best synset is the same count once. Precision is correct
-    clusters over clusters, and recall is correct clusters over the senses to be found, each a
-    mean over words. As a corpus shows only some of WordNet's senses, the paper looks for those
-    that any of the compared inventories found. That would give a lone inventory full recall, so
-    unless `pooled` says otherwise it is held to all of WordNet's senses.
+    Precision is correct clusters over clusters, and recall is correct clusters over the senses to
+    be found. As a corpus shows only some of WordNet's senses, the paper looks for those that any of
+    the compared inventories found. A lone inventory is held to all of WordNet's senses.
+
+    Args:
+        wordnet: The database.
+        inventories: By name, each word's clusters of related words.
+        pos: The part of speech of a word that names none.
+        threshold: A cluster is correct if its first four words have a simC above this with one of
+            the word's synsets. Clusters whose best synset is the same count once.
+
+    Returns:
+        The scores, by name.
+
+    >>> wordnet_scores(wordnet, {"mine": {"crane": [["heron", "stork"]]}})["mine"].precision
+    1.0
     """
     network = Network.of(wordnet)
     measure = lin(network)
@@ -54,7 +64,7 @@ def wordnet_scores(
         found = set()
         for cluster in clusters:
             # The word itself would match each of its suffix senses perfectly.
-            top = [other for other in cluster if other.lower() != entry(word)[0].lower()][:members]
+            top = [other for other in cluster if other.lower() != entry(word)[0].lower()][:MEMBERS]
             fits = cluster_similarity(network, measure, senses[word], top)
             if fits.max() > threshold:
                 found.add(senses[word][fits.argmax()])
@@ -65,7 +75,7 @@ def wordnet_scores(
         name: {word: matched(word, clusters) for word, clusters in each.items() if senses[word]}
         for name, each in inventories.items()
     }
-    if len(inventories) > 1 if pooled is None else pooled:
+    if len(inventories) > 1:
         senses = {w: list(set().union(*(c.get(w, ()) for c in correct.values()))) for w in senses}
 
     scores = {}
@@ -74,7 +84,6 @@ def wordnet_scores(
             raise InputError(f"WordNet has none of the words of {name}. It covers English only.")
         precision = fmean(len(found[w]) / max(len(inventories[name][w]), 1) for w in found)
         recall = fmean([len(found[w]) / len(senses[w]) for w in found if senses[w]] or [0])
-        scores[name] = WordNetScores(
-            precision, recall, harmonic_mean(precision, recall), len(found)
-        )
+        f1 = harmonic_mean(precision, recall)
+        scores[name] = WordNetScores(precision, recall, f1, len(found))
     return scores

@@ -1,10 +1,17 @@
-"""Scoring predictions against a gold standard on every metric, supervised recall included."""
+"""Scoring predictions on every metric, averaged over words as the official scorers do it."""
 
 import random
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
+from typing import Any
+
+import numpy as np
 
 from senseinduce.evaluation import fuzzy, hard
-from senseinduce.evaluation.scores import Scores
+from senseinduce.evaluation.hard import Table, harmonic_mean
 from senseinduce.io.labelling import (
     Answer,
     Labelling,
@@ -16,7 +23,7 @@ from senseinduce.io.labelling import (
     read_predictions,
     regroup,
 )
-from senseinduce.runtime.errors import InputError
+from senseinduce.runtime.errors import InputError, SettingError
 from senseinduce.runtime.files import PathLike
 from senseinduce.runtime.reporting import note
 from senseinduce.wordnet.mapping import likeliest_sense, sense_matrix
@@ -36,15 +43,24 @@ def score(
     keep_extra: bool | None = None,
     seed: int = 0,
 ) -> Scores:
-    """Score predictions against gold labels. Each is a file or a labelling.
+    """Score predictions against gold labels.
 
     A gold usage that the predictions lack is an abstention, and in the clustering scores a word's
     abstentions form one cluster.
 
-    `splits` are those of supervised recall, or their folder; by default, five folds dealt by
-    `seed`. `column` and `gold_column` name the fields that hold the senses. `keep_extra`
-    lets predictions that have no gold label count in the fuzzy scores, as SemEval-2013's scorer
-    does; by default it holds for key files only, so that published figures come out as published.
+    Args:
+        gold: A table, a key file or a labelling.
+        predictions: Likewise.
+        splits: Those of supervised recall, or their folder; by default, five folds.
+        column: The field that holds the predicted senses.
+        gold_column: The field that holds the gold senses.
+        encoding: The files' encoding.
+        keep_extra: Whether predictions with no gold label count in the fuzzy scores, as in
+            SemEval-2013's scorer. By default only for key files, to match published figures.
+        seed: Deals the folds.
+
+    Returns:
+        Every metric.
 
     >>> gold = {"bass": {"1": {"fish": 1}, "2": {"fish": 1}, "3": {"music": 1}}}
     >>> score(gold, {"bass": {"1": {"a": 1}, "2": {"a": 1}, "3": {"b": 1}}})["ari"]
@@ -75,6 +91,100 @@ def score(
                 words[item]["mapped"] += right
                 words[item]["tested"] += tested
     return Scores(words, missing, extra)
+
+
+@dataclass(frozen=True)
+class Scores(Mapping[str, float]):
+    """A mapping from metric to value, as in `scores["ari"]`.
+
+    Attributes:
+        words: Each word's figures.
+        missing: How many gold usages the predictions do not mention.
+        extra: How many predictions are for usages that have no gold label.
+    """
+
+    words: dict[str, dict[str, float]]
+    missing: int = 0
+    extra: int = 0
+
+    def as_dict(self) -> dict[str, float]:
+        """Every metric, then the counts: what `score --json` prints."""
+        counts = {"words": len(self.words), "usages": int(self._columns["usages"].sum())}
+        return {**self, **counts, "missing": self.missing, "extra": self.extra}
+
+    def interval(
+        self, metric: str, *, level: float = 0.95, resamples: int = 1000, seed: int = 0
+    ) -> tuple[float, float]:
+        """A percentile bootstrap over words: how far the figure depends on the choice of words.
+
+        Args:
+            metric: Its name.
+            level: The share of the resamples that the interval covers.
+            resamples: How many to draw.
+            seed: The seed of the draws.
+
+        Returns:
+            The low and the high end.
+
+        >>> gold = {"bass": {"1": {"fish": 1}, "2": {"music": 1}}}
+        >>> si.score(gold, gold).interval("ari")
+        (1.0, 1.0)
+        """
+        check_metric(metric)
+        if not (0 < level < 1 and resamples > 0):
+            raise SettingError("An interval needs a level between 0 and 1, and some resamples.")
+        size = len(self.words)
+        figures = [
+            _averages({name: column[drawn] for name, column in self._columns.items()})[metric]
+            for drawn in np.random.default_rng(seed).integers(size, size=(resamples, size))
+        ]
+        low, high = np.quantile(figures, [(1 - level) / 2, (1 + level) / 2])
+        return float(low), float(high)
+
+    @cached_property
+    def _columns(self) -> dict[str, Table]:
+        words = list(self.words.values())
+        return {name: np.array([word[name] for word in words], float) for name in words[0]}
+
+    @cached_property
+    def _figures(self) -> dict[str, float]:
+        return _averages(self._columns)
+
+    def __getitem__(self, metric: str) -> float:
+        return self._figures[metric]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._figures)
+
+    def __len__(self) -> int:
+        return len(self._figures)
+
+    def __repr__(self) -> str:
+        figures = (f"{name}={round(value, 3)}" for name, value in self.as_dict().items())
+        return f"Scores({', '.join(figures)})"
+
+
+@dataclass(frozen=True)
+class Result:
+    """One method's or baseline's row in a benchmark.
+
+    Attributes:
+        name: The method's or baseline's.
+        scores: Every metric.
+        interval: Of the chosen metric: 95%, by bootstrap over words.
+        seconds: To induce and tag; None for a baseline.
+        preparation: Seconds to build or load what all words share.
+    """
+
+    name: str
+    scores: Scores
+    interval: tuple[float, float]
+    seconds: float | None = None
+    preparation: float | None = None
+
+    def as_dict(self) -> dict[str, Any]:
+        fields = {name: value for name, value in vars(self).items() if name != "scores"}
+        return fields | self.scores.as_dict()
 
 
 def _score_word(
@@ -177,3 +287,46 @@ def read_splits(folder: PathLike) -> list[Split]:
         (read_key(path), read_key(path.with_name(path.name.replace("mapping", "test", 1))))
         for path in mappings
     ]
+
+
+def check_metric(metric: str) -> None:
+    metrics = _averages(defaultdict(lambda: np.ones(1)))
+    if metric not in metrics:
+        raise SettingError(f"There is no metric {metric!r}. Choose from {', '.join(metrics)}.")
+
+
+def _averages(words: dict[str, Table]) -> dict[str, float]:
+    """SemEval-2010 and RUSSE weigh a word by its usages; SemEval-2013 weighs all words alike."""
+
+    def by_word(name: str) -> float:
+        return float(words[name].mean())
+
+    def by_usage(name: str) -> float:
+        return float(words[name] @ words["usages"] / words["usages"].sum())
+
+    v_measure, paired_f = by_usage("v_measure"), by_usage("paired_f")
+    fuzzy_nmi = by_word("fuzzy_nmi")
+    fuzzy_bcubed = harmonic_mean(by_word("fuzzy_precision"), by_word("fuzzy_recall"))
+    coverage, recall = by_usage("coverage"), by_usage("recall")
+    precision = recall / coverage if coverage else 0.0
+    return {
+        "ari": by_word("ari"),
+        "ari_weighted": by_usage("ari"),
+        "v_measure": v_measure,
+        "paired_f": paired_f,
+        "avg_2010": (v_measure * paired_f) ** 0.5,
+        "supervised_recall": float(words["mapped"].sum() / max(words["tested"].sum(), 1)),
+        "fuzzy_nmi": fuzzy_nmi,
+        "fuzzy_bcubed": fuzzy_bcubed,
+        "avg_2013": (fuzzy_nmi * fuzzy_bcubed) ** 0.5,
+        "bcubed_precision": by_word("bcubed_precision"),
+        "bcubed_recall": by_word("bcubed_recall"),
+        "bcubed_f": by_word("bcubed_f"),
+        "purity": by_word("purity"),
+        "coverage": coverage,
+        "precision": precision,
+        "recall": recall,
+        "f1": harmonic_mean(precision, recall),
+        "senses_per_word": by_word("senses"),
+        "gold_senses_per_word": by_word("gold_senses"),
+    }

@@ -54,12 +54,7 @@ MEASURES: dict[str, Callable[[Array, Count, Count, float], Array]] = {
 
 
 def weighted_graph(
-    words: Sequence[str],
-    counts: Array,
-    pairs: csr_array,
-    total: float,
-    measure: str,
-    min_pair: int,
+    words: Sequence[str], counts: Array, pairs: csr_array, total: float, measure: str, min_pair: int
 ) -> Graph:
     """The graph of the pairs counted `min_pair` times or more, above the diagonal of `pairs`.
 

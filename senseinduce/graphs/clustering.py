@@ -1,4 +1,8 @@
-"""Clustering a graph: Leiden's communities, Markov flow, and Chinese Whispers."""
+"""Clustering a graph: Leiden's communities, Markov flow, and Chinese Whispers.
+
+Chris Biemann (2006). Chinese Whispers: an efficient graph clustering algorithm and its application
+to natural language processing problems. TextGraphs.
+"""
 
 import random
 from threading import Lock
@@ -103,9 +107,8 @@ def chinese_whispers(graph: Graph, sweeps: int, seed: int, damping: str = "top")
     labels = np.arange(size)
     bounds, neighbours = matrix.indptr.astype(np.int64), matrix.indices.astype(np.int64)
     for _ in range(sweeps):
-        if not _sweep(
-            bounds, neighbours, votes, labels, random.permutation(size), random.random(size)
-        ):
+        order, draws = random.permutation(size), random.random(size)
+        if not _sweep(bounds, neighbours, votes, labels, order, draws):
             break
     return _numbered(labels)
 

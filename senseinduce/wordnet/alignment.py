@@ -40,32 +40,47 @@ _WORD = re.compile(r"[^\W\d_]{2,}")
 
 @dataclass(frozen=True)
 class Evidence:
-    """What a corpus shows of one sense."""
+    """What a corpus shows of one sense, for an `Aligner`.
 
-    related: Sequence[str] = ()  # words used in similar contexts, best first
-    clues: Mapping[str, float] = field(default_factory=dict)  # context lemmas, with weights
-    share: float = 0.0  # of the word's usages
+    Attributes:
+        related: Words used in similar contexts, best first.
+        clues: Context lemmas, with weights.
+        share: Of the word's usages.
+    """
+
+    related: Sequence[str] = ()
+    clues: Mapping[str, float] = field(default_factory=dict)
+    share: float = 0.0
 
 
 class Alignment(NamedTuple):
-    matches: list[Match | None]  # for each sense; None marks a candidate new sense
-    unseen: list[Match]  # WordNet's senses that none took, each with the best fit that it had
+    """One word's senses, matched to WordNet's.
+
+    Attributes:
+        matches: For each sense; None marks a candidate new sense.
+        unseen: WordNet's senses that none took, each with the best fit that it had.
+    """
+
+    matches: list[Match | None]
+    unseen: list[Match]
 
 
 class Aligner:
-    """Gives each induced sense the synset that fits it best, or none.
+    """Gives each induced sense the synset that fits it best, or none. Keep one: it caches.
 
     The *fit* blends the overlap of the sense's clues and related words with the synset's
-    signature, and the related words' simC with the synset (Pantel and Lin 2002). Few clues occur
-    in a gloss word for word, so with `vectors` half of the fit is their cosine in that space.
+    signature, and the related words' simC with the synset (Pantel and Lin 2002). A synset that fits
+    all of the word's senses counts for less, since that says more about the word than about the
+    sense; and a frequent sense leans to a synset with many links and examples. Neither WordNet's
+    order of senses nor its tag counts play any part.
 
-    Synsets that fit less than `threshold` are out. Among the rest, one that fits all of the
-    word's senses counts for less, since that says more about the word than about the sense; and
-    a frequent sense leans to a synset with many links and examples. Neither WordNet's order of
-    senses nor its tag counts play any part. Keep one aligner for many words: it caches.
-
-    simC uses Lin's similarity on `branching_content`, which reads only the synsets at hand. A
-    named `measure` loads the whole network, and its information content is from tag counts.
+    Args:
+        wordnet: The database.
+        vectors: Gives words' unit vectors. Few clues occur in a gloss word for word, so half of the
+            fit is then their cosine.
+        threshold: Synsets that fit less are out.
+        measure: simC's measure, which loads the whole network and takes content from tag counts. By
+            default Lin's on `branching_content`, which reads only the synsets at hand.
     """
 
     def __init__(
@@ -85,7 +100,19 @@ class Aligner:
         self._measure = None if measure is None else get_measure(measure, Network.of(wordnet))
 
     def align(self, lemma: str, pos: str, senses: Sequence[Evidence]) -> Alignment:
-        """Match one word's senses. Several may share a synset. An empty `pos` allows any."""
+        """Match one word's senses.
+
+        Args:
+            lemma: The word.
+            pos: Its part of speech; an empty one allows any.
+            senses: The evidence for each.
+
+        Returns:
+            The matches, several of which may share a synset, and WordNet's other senses.
+
+        >>> Aligner(wordnet).align("crane", "n", [Evidence(["heron", "stork"])]).matches[0].key
+        'crane%1:05:00::'
+        """
         candidates = self.wordnet.senses(lemma, pos)
         keys = sorted(candidates)  # so that not even a tie depends on WordNet's order
         synsets = [candidates[key] for key in keys]

@@ -18,6 +18,15 @@ def branching_content(network: Network) -> Array:
 
     The chance is that of reaching the synset on a walk down from the top, which at each synset
     stops or takes a hyponym, all equally likely. It needs only the synset's ancestors.
+
+    Args:
+        network: The synsets.
+
+    Returns:
+        Nats, by synset.
+
+    >>> float(branching_content(Network.of(wordnet))[0])  # entity
+    0.0
     """
     choices = 1 + np.bincount(network.links(*HYPONYMS)[0], minlength=len(network))
     below, above = network.links(*HYPERNYMS)

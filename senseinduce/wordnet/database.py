@@ -40,11 +40,18 @@ Location = Path | zipfile.Path
 
 @dataclass(frozen=True, eq=False, slots=True)
 class Synset:
-    """A concept and the words for it. One database gives one object for each, so `is` compares."""
+    """A concept and the words for it. One database gives one object for each, so `is` compares.
 
-    pos: str  # n, v, a or r
-    words: tuple[str, ...]  # in WordNet's case, with spaces in phrases
-    gloss: str  # the definition alone
+    Attributes:
+        pos: n, v, a or r.
+        words: In WordNet's case, with spaces in phrases.
+        gloss: The definition alone.
+        examples: The sentences that follow it.
+    """
+
+    pos: str
+    words: tuple[str, ...]
+    gloss: str
     examples: tuple[str, ...] = field(repr=False)
     # What follows is private to one copy of the database: never store it.
     offset: int = field(repr=False)
@@ -55,8 +62,14 @@ class Synset:
 class WordNet:
     """Princeton's WordNet, Debian's or NLTK's copy of it, or Open English WordNet in WNDB form.
 
-    `path` is a folder or a zip; without it, WNSEARCHDIR and then the usual places are tried.
-    Wherever `pos` is asked for it is n, v, a or r; anything else stands for all four.
+    Wherever a method takes `pos`, it is n, v, a or r; anything else stands for all four.
+
+    Args:
+        path: A folder or a zip. Without it, WNSEARCHDIR and then the usual places are tried.
+
+    >>> bird = wordnet.synset("crane%1:05:00::")
+    >>> bird in wordnet.synsets("cranes", "n"), list(wordnet.ancestors(bird))[1].words[0]
+    (True, 'wading bird')
     """
 
     def __init__(self, path: PathLike | None = None) -> None:
@@ -89,7 +102,18 @@ class WordNet:
         return list(dict.fromkeys(synset for _, synset in self._look_up(word, pos)))
 
     def senses(self, word: str, pos: str = "") -> dict[str, Synset]:
-        """The same as `synsets`, under their sense keys."""
+        """Look up a word's senses.
+
+        Args:
+            word: A lemma or, if it has no entry, an inflected form.
+            pos: Keeps to this part of speech.
+
+        Returns:
+            Each synset under its sense key, the commonest first.
+
+        >>> list(wordnet.senses("canoes", "n"))
+        ['canoe%1:06:00::']
+        """
         return {self.key(synset, lemma): synset for lemma, synset in self._look_up(word, pos)}
 
     def synset(self, key: str) -> Synset:
@@ -195,6 +219,21 @@ class WordNet:
             ) from error
 
 
+def locate(path: PathLike | None = None) -> Location:
+    """The folder, on disk or in a zip, that holds the database: the named one, else the usual."""
+    named = path or os.environ.get("WNSEARCHDIR")
+    for candidate in [Path(named).expanduser()] if named else _usual_places():
+        if found := _database_in(candidate):
+            return found
+    origin = "" if path else " (from WNSEARCHDIR)"
+    where = f"There is no WordNet database in {named}{origin}" if named else "WordNet was not found"
+    raise InputError(f"{where}. {_how_to_install()}")
+
+
+def open_wordnet(wordnet: WordNet | PathLike | None) -> WordNet:
+    return wordnet if isinstance(wordnet, WordNet) else WordNet(wordnet)
+
+
 def steps_from[T](start: T, links: Callable[[T], list[T]], most: float = math.inf) -> dict[T, int]:
     """All that is within `most` links of the start, nearest first, with its distance."""
     steps = {start: 0}
@@ -236,17 +275,6 @@ def _parts(pos: str) -> tuple[str, ...]:
 
 def _entry(word: str) -> str:
     return "_".join(word.lower().split())
-
-
-def locate(path: PathLike | None = None) -> Location:
-    """The folder, on disk or in a zip, that holds the database: the named one, else the usual."""
-    named = path or os.environ.get("WNSEARCHDIR")
-    for candidate in [Path(named).expanduser()] if named else _usual_places():
-        if found := _database_in(candidate):
-            return found
-    origin = "" if path else " (from WNSEARCHDIR)"
-    where = f"There is no WordNet database in {named}{origin}" if named else "WordNet was not found"
-    raise InputError(f"{where}. {_how_to_install()}")
 
 
 def _how_to_install() -> str:
@@ -326,7 +354,3 @@ class Lines:
     def _end(self, offset: int) -> int:
         end = self.text.find(b"\n", offset)
         return len(self.text) if end < 0 else end
-
-
-def open_wordnet(wordnet: WordNet | PathLike | None) -> WordNet:
-    return wordnet if isinstance(wordnet, WordNet) else WordNet(wordnet)

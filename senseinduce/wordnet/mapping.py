@@ -32,13 +32,22 @@ _NAMING_WORDS = 8  # more of the related words give a vaguer class
 
 
 def class_name(wordnet: WordNet, words: Iterable[str], pos: str = "n") -> str | None:
-    """What the words are kinds of, or None if nothing specific covers even a third of them.
+    """Name a class of words by the hypernym that covers them best.
 
     Every ancestor of a word is a candidate. It gains 1 / levels² from each word below it, where
     levels counts both ends of the path from the word's nearest sense, and loses 0.25 for each
-    word that is not. A close ancestor of most words thus beats a remote ancestor of them all.
-    Words that WordNet lacks do not vote, and a tie goes to the more specific candidate. Only
-    nouns and verbs have hypernyms.
+    word that is not. A tie goes to the more specific candidate.
+
+    Args:
+        wordnet: The database.
+        words: The class. Those that WordNet lacks do not vote.
+        pos: Their part of speech. Only nouns and verbs have hypernyms.
+
+    Returns:
+        What they are kinds of, or None if nothing specific covers even a third of them.
+
+    >>> class_name(wordnet, ["heron", "stork", "ibis"])
+    'wading bird'
     """
     votes: dict[Synset, list[float]] = defaultdict(list)
     voters = 0
@@ -69,10 +78,13 @@ def class_name(wordnet: WordNet, words: Iterable[str], pos: str = "n") -> str | 
 
 
 def sense_matrix(usages: Iterable[tuple[Weights, Weights]]) -> SenseMatrix:
-    """Estimate P(sense | cluster) from one word's (cluster weights, sense weights) pairs.
+    """Estimate P(sense | cluster) from one word's labelled usages.
 
-    Each usage casts one vote, shared among its clusters and senses by their weights, and each
-    cluster's row is then scaled to sum to one. Several clusters may stand for the same sense.
+    Args:
+        usages: Pairs of cluster weights and sense weights, by which a usage's one vote is shared.
+
+    Returns:
+        Each cluster's senses, scaled to sum to one. Several clusters may stand for the same sense.
 
     >>> sense_matrix([({"0": 1}, {"fish": 1}), ({"0": 1, "1": 1}, {"fish": 1, "music": 3})])
     {'0': {'fish': 0.75, 'music': 0.25}, '1': {'fish': 0.25, 'music': 0.75}}
@@ -86,7 +98,18 @@ def sense_matrix(usages: Iterable[tuple[Weights, Weights]]) -> SenseMatrix:
 
 
 def likeliest_sense(matrix: SenseMatrix, clusters: Weights) -> str | None:
-    """Multiply a usage's cluster weights by the matrix; None if no cluster of its was labelled."""
+    """Multiply a usage's cluster weights by a sense matrix.
+
+    Args:
+        matrix: As `sense_matrix` gives it.
+        clusters: The usage's weight in each.
+
+    Returns:
+        The best sense, or None if none of its clusters was labelled.
+
+    >>> likeliest_sense({"0": {"fish": 0.75, "music": 0.25}}, {"0": 1})
+    'fish'
+    """
     totals: dict[str, float] = defaultdict(float)
     for cluster, weight in clusters.items():
         for sense, probability in matrix.get(cluster, {}).items():

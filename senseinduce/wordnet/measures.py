@@ -105,7 +105,18 @@ def jiang_conrath(network: Network, content: Array | None = None) -> Measure:
 
 
 def lin(network: Network, content: Array | None = None) -> Measure:
-    """2 IC(their most informative common ancestor) / (IC(a) + IC(b)) (1998)."""
+    """2 IC(their most informative common ancestor) / (IC(a) + IC(b)) (1998).
+
+    Args:
+        network: The synsets.
+        content: Each one's information content, IC; by default, `counted_content`.
+
+    Returns:
+        A function of two arrays of synsets' numbers.
+
+    >>> lin(Network.of(wordnet))(np.array([7]), np.array([7])).tolist()
+    [1.0]
+    """
     content = counted_content(network) if content is None else content
     shared = resnik(network, content)
 

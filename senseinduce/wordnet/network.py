@@ -19,10 +19,17 @@ _WORTH_CACHING = 100_000  # bytes of nouns
 
 
 class Network:
-    """All of a WordNet's synsets or, given `around`, only those and their ancestors.
+    """Synsets as numbers, which is how the measures take them.
 
     The whole takes seconds to read, so it is kept in the user's cache folder, along with the
     tables that are derived from it.
+
+    Args:
+        wordnet: The database.
+        around: Keeps to these synsets and their ancestors.
+
+    >>> Network.of(wordnet).numbers(wordnet.synsets("entity")).tolist()
+    [0]
     """
 
     def __init__(self, wordnet: WordNet, around: Iterable[Synset] | None = None) -> None:
@@ -45,6 +52,7 @@ class Network:
         return len(self.pos)
 
     def numbers(self, synsets: Iterable[Synset]) -> Array:
+        """Each synset's number, or -1."""
         return self.numbers_at([(synset.pos, synset.offset) for synset in synsets])
 
     def numbers_at(self, addresses: Iterable[tuple[str, int]]) -> Array:

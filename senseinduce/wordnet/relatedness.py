@@ -59,7 +59,15 @@ def get_measure(name: str, network: Network) -> Measure:
 
 
 class Relatedness:
-    """A measure for one pair of synsets at a time: `Relatedness(wordnet, "lin")(dog, cat)`."""
+    """A measure that is called with one pair of synsets at a time.
+
+    Args:
+        wordnet: The database.
+        measure: Its name, as `senseinduce map --help` lists them.
+
+    >>> Relatedness(wordnet, "path")(wordnet.synsets("dog")[0], wordnet.synsets("cat")[0])
+    0.2
+    """
 
     def __init__(self, wordnet: WordNet, measure: str) -> None:
         self._network = Network.of(wordnet)

@@ -11,7 +11,7 @@ from senseinduce.corpus.language import Language
 from senseinduce.evaluation import Labelling, item_name, read_labelled, score
 from senseinduce.evaluation.baselines import baselines
 from senseinduce.evaluation.pseudowords import PseudoWords, choose_groups, merge_words
-from senseinduce.evaluation.scores import Result, check_metric
+from senseinduce.evaluation.scoring import Result, check_metric
 from senseinduce.io.records import Usage, word_class
 from senseinduce.methods import DEFAULT, METHODS, get_method
 from senseinduce.methods.inducer import check_numbers
@@ -42,12 +42,26 @@ def benchmark(
     lang: str | Language | None = None,
     **reading: Any,
 ) -> list[Result]:
-    """Score `methods`, or `all` of them, and then the baselines.
+    """Score methods, and the trivial baselines, on labelled usages or on pseudo-words.
 
-    Labelled usages are clustered, with `background` if given; or with `index`, senses are induced
-    from that and the usages are only tagged. Their labels are in the table, or in `key`.
-    Where `source` is an index, the test is on its `pseudo_words`: a number, or groups of words.
-    Among several methods, one that cannot run here is reported and left out.
+    Args:
+        source: Labelled usages, which are clustered; or an index, to make pseudo-words from.
+        methods: Names, or `all`. Among several, one that cannot run here is reported and left out.
+        key: Holds the labels, where the usages do not.
+        index: Senses are induced from this, and the usages are only tagged.
+        background: A larger index or corpus, which lends its word space.
+        pseudo_words: How many to make, or the group of words for each.
+        metric: The metric whose interval is given.
+        seed: The seed of every random choice.
+        preset: `default`, or `paper` for each method's published settings.
+        lang: The language of raw text.
+        **reading: How the usages are read: `text_field`, `encoding`, `format`.
+
+    Returns:
+        A row for each method, and then for each baseline.
+
+    >>> [row.name for row in si.benchmark(index, "usage-graph", pseudo_words=[["bass", "mole"]])]
+    ['usage-graph', 'one-cluster', 'singletons', 'random']
     """
     names = list(dict.fromkeys([methods] if isinstance(methods, str) else methods))
     names = list(METHODS) if "all" in names else names

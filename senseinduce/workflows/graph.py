@@ -21,15 +21,23 @@ def graph(
     lang: str | Language | None = None,
     **options: Any,
 ) -> Graph:
-    """The graph around `word`, or of the whole corpus.
+    """Build a graph of a corpus's words.
 
-    `kind` and its options:
+    Args:
+        source: An index or its folder, or a raw corpus.
+        word: Keeps to the graph around this word.
+        kind: `cooccurrence`, `coordination`, `dependency` or `thesaurus`.
+        lang: The language of raw text.
+        **options: The kind's settings. `cooccurrence` has `scope` (window, sentence, paragraph),
+            `window`, `weight` (hyperlex, dice, pmi, log-likelihood, count), `min_count` (of an
+            edge) and `size` (the most words); `coordination` has the last three, and `dependency`
+            the last two. `thesaurus` has `neighbours` and `weight` (cosine, lin).
 
-    - `cooccurrence`: `scope` (window, sentence, paragraph), `window`, `weight` (hyperlex, dice,
-      pmi, log-likelihood, count), `min_count` (of an edge), `size` (the most words).
-    - `coordination`: `weight`, `min_count`, `size`.
-    - `dependency`: `min_count`, `size`.
-    - `thesaurus`: `neighbours`, `weight` (cosine, lin).
+    Returns:
+        The graph, to save or to pass to another library.
+
+    >>> si.graph(index, "bass", weight="log-likelihood").measure
+    'log-likelihood'
     """
     chosen = KINDS[kind].configured({k: value for k, value in options.items() if value is not None})
     index, _ = open_corpus(source, None, lang)

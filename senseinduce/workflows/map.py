@@ -30,13 +30,24 @@ def map_senses(
     threshold: float = THRESHOLD,
     measure: str | None = None,
 ) -> Inventory:
-    """A copy of the inventory in which `words`, by default all, are mapped. Nothing is saved.
+    """Match an inventory's senses to WordNet's.
 
-    Each sense gets `wordnet`, which is None for a candidate new sense, and `class_name`; each
-    word gets `unseen`, WordNet's other senses. With `labels`, a file of labelled usages, a sense
-    that some of them fall in takes their commonest label. `key` holds the labels where the usages
-    do not. `index` lends its word space, for an inventory that has none. `measure` names the
-    relatedness by which related words are compared with synsets.
+    Args:
+        senses: An inventory or its folder.
+        words: The words to map; by default, all.
+        wordnet: A database or its folder.
+        labels: Labelled usages. A sense that some of them fall in takes their commonest label.
+        key: Holds the labels, where the usages do not.
+        index: Lends its word space, for an inventory that has none.
+        threshold: A lower fit, from 0 to 1, is no match.
+        measure: The relatedness by which related words are compared with synsets.
+
+    Returns:
+        An unsaved copy. Each sense has `class_name` and `wordnet`, which is None for a candidate
+        new sense. Each word has `unseen`, WordNet's other senses.
+
+    >>> si.map_senses(senses, "bass", wordnet=wordnet)["bass"].unseen[0].key[:5]
+    'bass%'
     """
     inventory = open_english(senses)
     names = [words] if isinstance(words, str) else words or inventory

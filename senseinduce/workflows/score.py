@@ -15,7 +15,18 @@ from senseinduce.workflows.map import open_english
 def judge(
     inventories: Mapping[str, Inventory | PathLike], *, wordnet: WordNet | PathLike | None = None
 ) -> dict[str, WordNetScores]:
-    """Pantel and Lin's precision and recall of each named inventory: see `wordnet_scores`."""
+    """Score inventories by WordNet alone, on the words that all have: see `wordnet_scores`.
+
+    Args:
+        inventories: Inventories or their folders, by any names.
+        wordnet: A database or its folder.
+
+    Returns:
+        Pantel and Lin's precision and recall, by name.
+
+    >>> si.judge({"mine": senses}, wordnet=wordnet)["mine"].words
+    3
+    """
     related = {
         name: {
             word.name: [sense.related for sense in word.senses]
@@ -32,8 +43,8 @@ def judge(
             f"No word has senses in all of: {', '.join(related)}. Induce the same words."
         )
     if common != every:
-        note(
-            f"Judged on the {len(common):,} of {len(every):,} words that all the inventories have."
-        )
-        related = {name: {w: of[w] for w in of if w in common} for name, of in related.items()}
+        some = f"{len(common):,} of {len(every):,}"
+        note(f"Judged on the {some} words that all the inventories have.")
+        for name, words in related.items():
+            related[name] = {word: words[word] for word in words if word in common}
     return wordnet_scores(open_wordnet(wordnet), related)

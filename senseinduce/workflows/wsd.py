@@ -41,13 +41,26 @@ def wsd(
     wordnet: WordNet | PathLike | None = None,
     **reading: Any,
 ) -> Iterator[Tag]:
-    """Stream tags whose `sense` is a WordNet sense key, and whose `label` is its definition.
+    """Tag English text with WordNet's senses.
 
-    `inputs` are files, folders, `-`, `Document`s or `Usage`s. Every content word of running text
-    is tagged, and of usages only their targets. `measure` is for `senserelate`, and `index` is
-    the parsed corpus that `selectional` learns from. Where a method has no evidence it takes the
-    first sense or, without `backoff`, none. `parse` names a spaCy model that tags the text first.
-    Pass the same `wordnet` to many calls, and it is opened once.
+    Args:
+        inputs: Files, folders, `-` or `Document`s, whose content words are tagged; or `Usage`s.
+        method: The method's name, as `senseinduce wsd --help` lists them.
+        measure: The relatedness of synsets, for `senserelate`.
+        window: How many content words to look at, counting the target.
+        index: The parsed corpus that `selectional` learns from.
+        seed: The seed of `random`.
+        backoff: Whether a word with no evidence takes its first sense, or else none.
+        parse: A spaCy model that tags the text first.
+        stop_words: Replaces the built-in list.
+        wordnet: A database or its folder. Pass one `WordNet` to many calls, and it is opened once.
+        **reading: How files are read: `text_field`, `encoding`, `format`.
+
+    Returns:
+        A stream of tags, whose `sense` is a sense key and whose `label` is its definition.
+
+    >>> [tag.sense for tag in si.wsd(si.Document("A canoe.", "example"), wordnet=wordnet)]
+    ['canoe%1:06:00::']
     """
     kind = METHODS[method]
     given = {"measure": measure, "window": window, "index": index}

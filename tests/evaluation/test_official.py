@@ -3,7 +3,7 @@
 import pytest
 
 from senseinduce.evaluation import read_key, score
-from senseinduce.evaluation.baselines import singletons
+from senseinduce.evaluation.baselines import baselines
 from senseinduce.evaluation.scoring import mapped_hits, read_splits
 
 
@@ -65,7 +65,7 @@ def test_semeval_2013(keys, system, bcubed, nmi):
 )
 def test_singletons(keys, task, metric, figure):
     gold = read_key(keys / task / "gold.key")
-    assert score(gold, singletons(gold))[metric] == official(figure)
+    assert score(gold, baselines(gold)["singletons"])[metric] == official(figure)
 
 
 @pytest.mark.parametrize("task", ["semeval2010", "semeval2013"])
