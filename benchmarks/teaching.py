@@ -32,7 +32,7 @@ from benchmarks.harness import (
 from senseinduce.corpus.contexts import contexts_of
 from senseinduce.editing.teaching.learners import LEARNERS
 from senseinduce.methods.shared.clues import find_clues
-from senseinduce.senses.texts import place_usages
+from senseinduce.senses.texts import locate_usages
 
 TRAIN = DATA / "tune" / "coarsewsd-train.jsonl.zst"
 DRAWS = 20
@@ -89,7 +89,7 @@ def all_labels():
 
 
 def contexts(lemma, path):
-    index, _, located = place_usages(of(lemma, path), induced())
+    index, _, located = locate_usages(of(lemma, path), induced())
     return contexts_of(index, located)
 
 

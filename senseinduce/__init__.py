@@ -34,8 +34,7 @@ lazy from senseinduce.workflows.compare import compare
 lazy from senseinduce.workflows.discover import discover
 lazy from senseinduce.workflows.edit import edit
 lazy from senseinduce.workflows.graph import graph
-lazy from senseinduce.workflows.induce import induce
-lazy from senseinduce.workflows.induce_all import induce_all
+lazy from senseinduce.workflows.induce import induce, induce_all
 lazy from senseinduce.workflows.info import info
 lazy from senseinduce.workflows.map import map_senses
 lazy from senseinduce.workflows.score import judge

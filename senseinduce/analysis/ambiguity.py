@@ -28,7 +28,7 @@ def ambiguity(word: Word, space: LazySpace | None) -> Rating:
 
     def least(values: Array) -> Array:
         """[sense, sense] the lesser of the two."""
-        return np.asarray(np.minimum.outer(values, values))
+        return np.minimum.outer(values, values)
 
     unlikeness = 1 - np.clip(topics @ topics.T, 0, 1)
     apartness = 1 - 0.8 * shared / least(spread)
@@ -39,14 +39,14 @@ def ambiguity(word: Word, space: LazySpace | None) -> Rating:
     scores = clarity * np.sqrt(support * np.sqrt(recurrence * np.sqrt(balance)))
     np.fill_diagonal(scores, -1)
     pair = sorted(divmod(int(scores.argmax()), len(scores)))
-    return Rating(round(float(scores.max()), 4), tuple(word.senses[place].id for place in pair))
+    return Rating(round(float(scores.max()), 4), tuple(word.senses[sense].id for sense in pair))
 
 
 def _topics(word: Word, space: LazySpace | None) -> Array:
     """Each sense's clues as a unit vector: in the word space, or else over the clues themselves."""
     clues = list(dict.fromkeys(clue for sense in word.senses for clue in sense.clues))
-    places = {clue: place for place, clue in enumerate(clues)}
+    columns = {clue: column for column, clue in enumerate(clues)}
     weights = np.zeros((len(word.senses), len(clues)))
     for row, sense in zip(weights, word.senses, strict=True):
-        row[[places[clue] for clue in sense.clues]] = sense.clue_weights
+        row[[columns[clue] for clue in sense.clues]] = sense.clue_weights
     return unit(weights @ space().topic_vectors(space().rows(clues)) if space else weights)

@@ -15,10 +15,19 @@ _ERRORS = 2  # standard errors to a margin
 
 @dataclass(frozen=True)
 class Rating:
+    """How ambiguous a word is, or how far its senses differ between two values of a field.
+
+    Attributes:
+        score: The higher, the more.
+        senses: The ids of the two that earned it.
+        shares: In a contrast, each sense's share under each value.
+        usages: In a contrast, how many were sampled under each value.
+    """
+
     score: float
-    senses: tuple[str, ...]  # the ids of those that earned it
-    shares: dict[str, dict[str, float]] = field(default_factory=dict)  # [value][sense]
-    usages: dict[str, int] = field(default_factory=dict)  # [value] how many were sampled
+    senses: tuple[str, ...]
+    shares: dict[str, dict[str, float]] = field(default_factory=dict)
+    usages: dict[str, int] = field(default_factory=dict)
 
 
 def contrast(word: Word, name: str, values: tuple[str, str]) -> Rating | None:
@@ -27,7 +36,9 @@ def contrast(word: Word, name: str, values: tuple[str, str]) -> Rating | None:
     The margin is Agresti and Caffo's, with a document's usages counted as partly one.
     None where the word was not sampled under both values.
     """
-    counts = {fold(value): own for value, own in senses_by_value(word, name).items()}
+    counts = {
+        fold(value): side_counts for value, side_counts in senses_by_value(word, name).items()
+    }
     sides = [counts.get(fold(value), np.zeros((0, 0))) for value in values]
     sizes = np.array([side.sum() for side in sides])
     if not sizes.all():

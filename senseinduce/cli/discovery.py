@@ -85,7 +85,7 @@ def _as_text(rank: int, finding: Finding) -> Text:
     text.append(printable(f" (score {evidence.score:.2f}; {word.count:,} occurrences{sampled})"))
     senses = sorted(word.senses, key=lambda sense: sense.id not in evidence.senses)
     for sense in senses[:_SHOWN_SENSES]:
-        shares = [f"{printable(v)} {own[sense.id]:4.0%}" for v, own in evidence.shares.items()]
+        shares = [f"{printable(v)} {side[sense.id]:4.0%}" for v, side in evidence.shares.items()]
         text.append("\n    ").append(printable(sense.id), "cyan")
         text.append(f"  {'  '.join(shares) or f'{sense.share:4.0%}'}  ")
         clues = printable(", ".join(sense.clues[:_SHOWN_CLUES]) or sense.label)

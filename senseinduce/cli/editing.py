@@ -12,10 +12,11 @@ from senseinduce.runtime.errors import SettingError
 from senseinduce.runtime.reporting import note
 lazy from senseinduce.editing.history import edit_log
 lazy from senseinduce.editing.teaching.labels import write_sheet
+lazy from senseinduce.editing.teaching.learners import rules
 lazy from senseinduce.io.outputs import TABLES, check_output
 lazy from senseinduce.runtime.reporting import printable
 lazy from senseinduce.senses.inventory import Inventory, check_inventory_output
-lazy from senseinduce.workflows.teach import only_word, rules
+lazy from senseinduce.workflows.teach import only_word
 
 app = Typer()
 
@@ -162,9 +163,9 @@ def _print_rules(inventory: Inventory, names: list[str], most: int, json: bool) 
     if json:
         print_json(lists)
         return
-    for name, own in lists.items():
+    for name, ranked in lists.items():
         print(f"{printable(name)}: the first rule that fits decides")
-        for rule in own:
+        for rule in ranked:
             verdict = f"{rule['sense']} ({rule['label']})" if rule["sense"] else "no sense"
             test = f"{rule['word']} {rule['place']}"
             print(f"  {rule['strength']:5.2f}  {printable(test):<32} {printable(verdict)}")

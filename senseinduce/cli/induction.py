@@ -1,10 +1,15 @@
 """`induce` and `cluster`."""
 
+import shutil
 from pathlib import Path
 from typing import Annotated, Any
+lazy from statistics import fmean
 
 from typer import Argument, Option, Typer
 from typer.core import TyperCommand
+lazy from rich.console import Console
+lazy from rich.table import Column, Table
+lazy from rich.text import Text
 
 import senseinduce as si
 from senseinduce.cli import options
@@ -12,20 +17,22 @@ from senseinduce.cli.printing import print_json, print_words
 from senseinduce.methods import DEFAULT, METHODS
 from senseinduce.runtime.errors import SettingError
 from senseinduce.runtime.reporting import counted, note
-lazy from senseinduce.cli.comparison import print_comparison
 lazy from senseinduce.io.outputs import TABLES, check_output
+lazy from senseinduce.runtime.reporting import printable
 lazy from senseinduce.senses.inventory import check_inventory_output
+lazy from senseinduce.senses.word import Word
 lazy from senseinduce.workflows.compare import compare
 
 app = Typer()
+
+_SHOWN_SENSES = 12
 
 
 class ListsSettings(TyperCommand):
     """Ends its help with every method's settings, which are loaded only then."""
 
     def format_epilog(self, ctx: Any, formatter: Any) -> None:
-        for name in METHODS:
-            method = METHODS[name]
+        for name, method in METHODS.items():
             with formatter.section(f"Settings of {name} (--set NAME=VALUE)"):
                 formatter.write_text((method.__doc__ or "").partition("\n")[0])
                 formatter.write_dl(method.explained())
@@ -88,7 +95,14 @@ def induce(
     format: options.Format = None,
 ) -> None:
     """Find the senses of words."""
-    _check_choice(words, everything, limit, output, forms)
+    if everything and (words or forms):
+        raise SettingError("--all takes every content word. Leave out the words and --forms.")
+    if everything and not output:
+        raise SettingError("--all finds too much to print. Add -o SENSES, a folder to save it in.")
+    if not everything and not words:
+        raise SettingError("Name at least one word, or add --all for every content word.")
+    if not everything and limit is not None:
+        raise SettingError("--limit counts the words of --all. Leave it out when you name words.")
     if (output or keep) and method == "all":
         raise SettingError(
             "An inventory holds one method's senses. Leave out -o and --keep, or pick a method."
@@ -96,21 +110,8 @@ def induce(
     earlier = si.Inventory.open(keep) if keep else None
     if output:
         check_inventory_output(output, earlier)
-    asked: dict[str, Any] = {
-        "senses": senses,
-        "seed": seed,
-        "where": options.conditions(where),
-        "background": background,
-        "lang": options.language(lang, keep_case, lemmas, stop_words),
-        "settings": options.method_settings(
-            settings, granularity=granularity, model=model, distill=distill
-        ),
-        "preset": preset,
-        "stability": stability,
-        "text_field": text_field,
-        "encoding": encoding,
-        "format": format,
-    }
+    asked = _induction_options(locals())
+    asked["where"] = options.conditions(where)
     if earlier is not None:
         asked["keep"] = earlier
     with si.scheduler(scheduler):
@@ -167,22 +168,7 @@ def cluster(
     check_output(output, TABLES, [usages])
     if save:
         check_inventory_output(save)
-    tags, inventory = si.cluster(
-        usages,
-        background=background,
-        method=method,
-        senses=senses,
-        seed=seed,
-        lang=options.language(lang, keep_case, lemmas, stop_words),
-        settings=options.method_settings(
-            settings, granularity=granularity, model=model, distill=distill
-        ),
-        preset=preset,
-        stability=stability,
-        text_field=text_field,
-        encoding=encoding,
-        format=format,
-    )
+    tags, inventory = si.cluster(usages, method=method, **_induction_options(locals()))
     si.write_tags(tags, output)
     if save:
         inventory.save(save)
@@ -191,29 +177,15 @@ def cluster(
     note(f"{summary} in {counted(len(tags), 'usage')}.")
 
 
-def _check_choice(
-    words: list[str] | None,
-    everything: bool,
-    limit: int | None,
-    output: Path | None,
-    forms: list[str] | None,
-) -> None:
-    if everything and (words or forms):
-        raise SettingError("--all takes every content word. Leave out the words and --forms.")
-    if everything and not output:
-        raise SettingError("--all finds too much to print. Add -o SENSES, a folder to save it in.")
-    if not everything and not words:
-        raise SettingError("Name at least one word, or add --all for every content word.")
-    if not everything and limit is not None:
-        raise SettingError("--limit counts the words of --all. Leave it out when you name words.")
-
-
-def _compare(source: str, words: list[str], asked: dict[str, Any], json: bool) -> None:
-    comparison = compare(source, words, **asked)
-    if json:
-        print_json(comparison.as_dict())
-    else:
-        print_comparison(comparison)
+def _induction_options(given: dict[str, Any]) -> dict[str, Any]:
+    """The keywords that both commands pass on, from a command's arguments."""
+    language = (given[name] for name in ("lang", "keep_case", "lemmas", "stop_words"))
+    shorthands = {name: given[name] for name in ("granularity", "model", "distill")}
+    plain = "senses seed background preset stability text_field encoding format"
+    return {name: given[name] for name in plain.split()} | {
+        "lang": options.language(*language),
+        "settings": options.method_settings(given["settings"], **shorthands),
+    }
 
 
 def _forms(given: list[str] | None) -> list[str] | dict[str, list[str]]:
@@ -224,3 +196,45 @@ def _forms(given: list[str] | None) -> list[str] | dict[str, list[str]]:
     if not any("=" in text for text in given):
         return split(",".join(given))
     return {word: split(forms) for word, forms in options.pairs("--forms", given)}
+
+
+def _compare(source: str, words: list[str], asked: dict[str, Any], json: bool) -> None:
+    comparison = compare(source, words, **asked)
+    if json:
+        print_json(comparison.as_dict())
+        return
+    console = Console(width=max(shutil.get_terminal_size((110, 24)).columns, 80), highlight=False)
+    for name, agreement in comparison.agreement.items():
+        found = {method: senses[name] for method, senses in comparison.inventories.items()}
+        count = next(iter(found.values())).count
+        console.print(Text.assemble((printable(name), "bold"), f": {count:,} occurrences\n"))
+        console.print(_senses_table(found))
+        console.print("\nAgreement on the same usages (adjusted Rand: 1 is full, 0 is chance)")
+        console.print(_agreement_table(agreement), "")
+
+
+def _senses_table(words: dict[str, Word]) -> Table:
+    table = Table("method", Column("senses", justify="right"), "share and clues", box=None)
+    for method, word in words.items():
+        shown = [
+            Text.assemble((f"{sense.share:.0%} ", "cyan"), printable(sense.label))
+            for sense in word.senses[:_SHOWN_SENSES]
+        ]
+        if len(word.senses) > _SHOWN_SENSES:
+            shown.append(Text(f"and {len(word.senses) - _SHOWN_SENSES} more"))
+        if len(word.senses) < 2:
+            shown += [Text(printable(note), "yellow") for note in word.notes]
+        table.add_row(method, str(len(word.senses)), Text(" | ", "dim").join(shown))
+    return table
+
+
+def _agreement_table(agreement: dict[str, dict[str, float | None]]) -> Table:
+    numbers = [*map(str, range(1, len(agreement) + 1)), "mean"]
+    table = Table(
+        "", *(Column(n, justify="right") for n in numbers), box=None, padding=(0, 0, 0, 1)
+    )
+    for number, (method, row) in enumerate(agreement.items(), 1):
+        known = [value for value in row.values() if value is not None]
+        values = [*map(row.get, agreement), fmean(known) if known else None]
+        table.add_row(f"{number} {method}", *("-" if v is None else f"{v:.2f}" for v in values))
+    return table

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from senseinduce.corpus.concordance import Example
 from senseinduce.corpus.contexts import contexts_of
 from senseinduce.corpus.index import Index
 from senseinduce.corpus.occurrences import Occurrences
@@ -62,7 +61,9 @@ def _matched(old: Inventory, new: Inventory, index: Index, name: str) -> Word:
     before, after = old[name], new[name]
     if not before.senses:
         return after
-    homes = _homes(before, after, _overlaps(before, old, after, index), _shown(before, after, new))
+    homes = _assignments(
+        before, after, _overlaps(before, old, after, index), _shown(before, after, new)
+    )
     groups = defaultdict(list)
     for cluster, home in homes.items():
         groups[home].append(cluster)
@@ -89,9 +90,7 @@ def _overlaps(before: Word, old: Inventory, after: Word, index: Index) -> Array:
     """[new cluster, old sense or dropped sense] how many of the new sample are in both."""
     assert after.usages
     usages = after.usages
-    sample = Occurrences(
-        *(a.astype(np.int64) for a in (usages.shards, usages.firsts, usages.lasts))
-    )
+    sample = Occurrences(*np.array([usages.shards, usages.firsts, usages.lasts], np.int64))
     tags = before.predict(contexts_of(index, sample), old.space, with_dropped=True).senses
     counts = np.zeros((after.cluster_count + 1, len(before.groups(with_dropped=True)) + 1))
     np.add.at(counts, (usages.clusters, tags), 1)
@@ -101,40 +100,34 @@ def _overlaps(before: Word, old: Inventory, after: Word, index: Index) -> Array:
 def _shown(before: Word, after: Word, new: Inventory) -> Array:
     """[new sense, old sense or dropped sense] whether the old one's examples show up in the new."""
     shown = np.zeros((len(after.senses), len(before.groups(with_dropped=True))), bool)
-    examples = [sense.examples for sense in before.senses] + _dropped_examples(before)
-    for place, lines in enumerate(examples):
-        if not lines:  # then the old tagger alone decides
-            shown[:, place] = True
+    dropped = [grouped(origin(before), clusters) for clusters in before.dropped]
+    for old, sense in enumerate([*before.senses, *dropped]):
+        if not (lines := sense.examples):  # then the old tagger alone decides
+            shown[:, old] = True
             continue
-        tags = after.predict(
-            contexts_of_lines(lines, after, new), new.space, with_dropped=True
-        ).senses
+        contexts = contexts_of_lines(lines, after, new)
+        tags = after.predict(contexts, new.space, with_dropped=True).senses
         counts = np.bincount(tags + 1, minlength=len(after.senses) + 1)[1:]
-        shown[:, place] = counts >= min(_FEWEST_EXAMPLES * len(lines), _ENOUGH_EXAMPLES)
+        shown[:, old] = counts >= min(_FEWEST_EXAMPLES * len(lines), _ENOUGH_EXAMPLES)
     return shown
 
 
-def _dropped_examples(word: Word) -> list[tuple[Example, ...]]:
-    source = origin(word)
-    return [grouped(source, clusters).examples for clusters in word.dropped]
-
-
-def _homes(before: Word, after: Word, overlaps: Array, shown: Array) -> dict[int, int]:
+def _assignments(before: Word, after: Word, overlaps: Array, shown: Array) -> dict[int, int]:
     """Each new cluster's old sense; or, where it has none, a negative number for its new sense."""
     is_edited = np.array([bool(s.edits) for s in before.senses] + [True] * len(before.dropped))
     homes, claims = {}, []
-    for place, sense in enumerate(after.senses):
-        counts = overlaps[list(sense.clusters)] * shown[place]
+    for number, sense in enumerate(after.senses):
+        counts = overlaps[list(sense.clusters)] * shown[number]
         # A user's sense takes its own clusters wherever they now are. Others follow the method.
         left = []
-        for cluster, own in zip(sense.clusters, counts, strict=True):
-            best = int((own if own.any() else counts.sum(axis=0)).argmax())
+        for cluster, overlap in zip(sense.clusters, counts, strict=True):
+            best = int((overlap if overlap.any() else counts.sum(axis=0)).argmax())
             if counts.any() and is_edited[best]:
                 homes[cluster] = best
             else:
-                homes[cluster] = -1 - place
+                homes[cluster] = -1 - number
                 left.append(cluster)
-        totals = overlaps[left].sum(axis=0) * shown[place] * ~is_edited
+        totals = overlaps[left].sum(axis=0) * shown[number] * ~is_edited
         claims += [(-totals[old], int(old), left) for old in np.flatnonzero(totals)]
     for _, old, clusters in sorted(claims):
         if homes[clusters[0]] < 0 and old not in homes.values():

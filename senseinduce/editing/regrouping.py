@@ -1,27 +1,60 @@
-"""Senses as new groups of a word's fine clusters, described without any text."""
+"""Merging, dropping and renaming senses: new groups of fine clusters, described with no text."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from itertools import zip_longest
 
 import numpy as np
 
 from senseinduce.editing.history import origin
+from senseinduce.methods.shared.clues import MOST_CLUES
+from senseinduce.methods.shared.describe import MOST_RELATED, interleave, label_of
 from senseinduce.runtime.errors import SettingError
 from senseinduce.senses.naming import find_sense, marked, with_ids
 from senseinduce.senses.sense import Sense
 from senseinduce.senses.word import Word, WordGraph
 
-_CLUES = 40
-_RELATED = 20
-_LABEL_WORDS = 3
 _FEWEST_NODES = 7
 
 
-def cluster_sizes(word: Word) -> Counter[int]:
-    assert word.usages
-    return Counter(word.usages.clusters.tolist())
+def merge(word: Word, senses: list[Sense]) -> Word:
+    """The first sense takes in the others. It takes their name or mapping if it has none."""
+    named = next((sense for sense in senses if "named" in sense.edits), senses[0])
+    mapped = next((sense for sense in senses if sense.wordnet), senses[0])
+    shares: dict[str, float] = defaultdict(float)
+    for sense in senses:
+        for label, share in sense.label_shares.items():
+            shares[label] += share * (sense.share + 1e-9)
+    total = sum(shares.values())
+    shares = {label: round(share / total, 4) for label, share in Counter(shares).most_common()}
+    if shares:  # labels decide the mapping, where there are any
+        mapped = max(senses, key=lambda s: shares.get(s.wordnet.key, 0) if s.wordnet else -1)
+    wordnet = mapped.wordnet
+    if wordnet and wordnet.key in shares:
+        wordnet = wordnet._replace(score=shares[wordnet.key])
+    heir = replace(mapped, id=senses[0].id, label=named.label, wordnet=wordnet, label_shares=shares)
+    heir = marked(heir, *(edit for sense in senses for edit in sense.edits), "merged")
+    merged = inheriting(heir, grouped(origin(word), (c for s in senses for c in s.clusters)))
+    fates = dict.fromkeys((sense.id for sense in senses), f"it was merged into {heir.id}")
+    return with_senses(word, [merged, *_others(word, senses)], fates)
+
+
+def drop(word: Word, senses: list[Sense]) -> Word:
+    if not (others := _others(word, senses)):
+        raise SettingError(f"That would leave {word.name!r} with no sense. Keep at least one.")
+    word = replace(word, dropped=(*word.dropped, *(sense.clusters for sense in senses)))
+    return with_senses(word, others, dict.fromkeys((s.id for s in senses), "it was dropped"))
+
+
+def rename(word: Word, sense: Sense, name: str) -> Word:
+    if not name or name.startswith(f"{word.name}#"):
+        raise SettingError(f"{name!r} cannot be a name: it must be neither empty nor like an id.")
+    if (holder := find_sense(word, name, exactly=True)) and holder != sense:
+        raise SettingError(
+            f"{holder.id} is already called {name!r}. Merge them, or rename it first."
+        )
+    renamed = marked(replace(sense, label=name), "named")
+    return replace(word, senses=tuple(renamed if s == sense else s for s in word.senses))
 
 
 def grouped(source: Word, clusters: Iterable[int]) -> Sense:
@@ -38,12 +71,12 @@ def grouped(source: Word, clusters: Iterable[int]) -> Sense:
     clues, clue_weights = _ranked(weights)
     return Sense(
         id="",
-        label=_label(source, clues),
+        label=label_of(source, clues),
         share=0.0,
         clues=clues,
         clue_weights=clue_weights,
-        related=tuple(dict.fromkeys(_in_turn(piece.related for piece in pieces)))[:_RELATED],
-        examples=_in_turn(piece.examples for piece in pieces),
+        related=tuple(dict.fromkeys(interleave(piece.related for piece in pieces)))[:MOST_RELATED],
+        examples=interleave(piece.examples for piece in pieces),
         clusters=tuple(sorted(wanted)),
     )
 
@@ -99,14 +132,23 @@ def with_senses(word: Word, senses: Sequence[Sense], fates: Mapping[str, str] = 
     return replace(word, model=word.model.with_drops(groups, is_dropped))
 
 
+def cluster_sizes(word: Word) -> Counter[int]:
+    assert word.usages
+    return Counter(word.usages.clusters.tolist())
+
+
+def _others(word: Word, senses: list[Sense]) -> list[Sense]:
+    return [sense for sense in word.senses if sense not in senses]
+
+
 def _piece(word: Word, sense: Sense, wanted: set[int], sizes: Counter[int]) -> Sense:
     """What can be said of some of a sense's clusters. Its share is a count of usages."""
-    own = wanted & set(sense.clusters)
-    size = sum(sizes[cluster] for cluster in own)
-    if own == set(sense.clusters):
+    inside = wanted & set(sense.clusters)
+    size = sum(sizes[cluster] for cluster in inside)
+    if inside == set(sense.clusters):
         return replace(sense, share=size)
-    ours = _cluster_words(word, sense, own, sizes)
-    theirs = _cluster_words(word, sense, set(sense.clusters) - own, sizes)
+    ours = _cluster_words(word, sense, inside, sizes)
+    theirs = _cluster_words(word, sense, set(sense.clusters) - inside, sizes)
     part = size / max(sum(sizes[cluster] for cluster in sense.clusters), 1)
     weights = {
         clue: 0.5 * weight * weight / (weight + theirs[clue]) for clue, weight in ours.items()
@@ -118,13 +160,13 @@ def _piece(word: Word, sense: Sense, wanted: set[int], sizes: Counter[int]) -> S
     clues, clue_weights = _ranked(weights)
     return replace(
         sense,
-        label=_label(word, clues),
+        label=label_of(word, clues),
         share=size,
         clues=clues,
         clue_weights=clue_weights,
         related=sense.related if part > 0.5 else (),
         stability=None,
-        examples=tuple(example for example in sense.examples if example.cluster in own),
+        examples=tuple(example for example in sense.examples if example.cluster in inside),
     )
 
 
@@ -144,16 +186,8 @@ def _cluster_words(
 
 def _ranked(weights: Mapping[str, float]) -> tuple[tuple[str, ...], tuple[float, ...]]:
     best = sorted((clue for clue in weights if weights[clue]), key=lambda c: (-weights[c], c))
-    best = best[:_CLUES]
+    best = best[:MOST_CLUES]
     return tuple(best), tuple(round(weights[clue] / weights[best[0]], 3) for clue in best)
-
-
-def _label(word: Word, clues: tuple[str, ...]) -> str:
-    return ", ".join(clues[:_LABEL_WORDS]) or word.lemma
-
-
-def _in_turn[T](lists: Iterable[Sequence[T]]) -> tuple[T, ...]:
-    return tuple(item for row in zip_longest(*lists) for item in row if item is not None)
 
 
 def _redrawn(graph: WordGraph, senses: Sequence[Sense]) -> WordGraph:
@@ -161,15 +195,15 @@ def _redrawn(graph: WordGraph, senses: Sequence[Sense]) -> WordGraph:
     weights = [dict(zip(sense.clues, sense.clue_weights, strict=True)) for sense in senses]
     owners: dict[str, int] = {}
     for rank in range(_FEWEST_NODES):
-        for place, sense in enumerate(senses):
+        for number, sense in enumerate(senses):
             if rank < len(sense.clues):
-                owners.setdefault(sense.clues[rank], place)
+                owners.setdefault(sense.clues[rank], number)
     for node in graph.words:
-        claims = np.array([own.get(node, 0) for own in weights])
+        claims = np.array([by_clue.get(node, 0) for by_clue in weights])
         if claims.any():
             owners.setdefault(node, int(claims.argmax()))
     nodes = sorted(owners, key=lambda node: (owners[node], -weights[owners[node]][node], node))
-    at = {node: place for place, node in enumerate(nodes)}
+    at = {node: number for number, node in enumerate(nodes)}
     hubs = {owners[node]: at[node] for node in reversed(nodes)}
     pairs = [(graph.words[a], graph.words[b], weight) for a, b, weight in graph.edges]
     edges = [(at[a], at[b], weight) for a, b, weight in pairs if a in at and b in at]
@@ -184,47 +218,3 @@ def _redrawn(graph: WordGraph, senses: Sequence[Sense]) -> WordGraph:
         hubs=tuple(sorted(hubs.values())),
         edges=tuple(edges),
     )
-
-
-def merge(word: Word, senses: list[Sense]) -> Word:
-    """The first sense takes in the others. It takes their name or mapping if it has none."""
-    named = next((sense for sense in senses if "named" in sense.edits), senses[0])
-    mapped = next((sense for sense in senses if sense.wordnet), senses[0])
-    shares: dict[str, float] = defaultdict(float)
-    for sense in senses:
-        for label, share in sense.label_shares.items():
-            shares[label] += share * (sense.share + 1e-9)
-    total = sum(shares.values())
-    shares = {label: round(share / total, 4) for label, share in Counter(shares).most_common()}
-    if shares:  # labels decide the mapping, where there are any
-        mapped = max(senses, key=lambda s: shares.get(s.wordnet.key, 0) if s.wordnet else -1)
-    wordnet = mapped.wordnet
-    if wordnet and wordnet.key in shares:
-        wordnet = wordnet._replace(score=shares[wordnet.key])
-    heir = replace(mapped, id=senses[0].id, label=named.label, wordnet=wordnet, label_shares=shares)
-    heir = marked(heir, *(edit for sense in senses for edit in sense.edits), "merged")
-    merged = inheriting(heir, grouped(origin(word), (c for s in senses for c in s.clusters)))
-    fates = dict.fromkeys((sense.id for sense in senses), f"it was merged into {heir.id}")
-    return with_senses(word, [merged, *_others(word, senses)], fates)
-
-
-def drop(word: Word, senses: list[Sense]) -> Word:
-    if not (others := _others(word, senses)):
-        raise SettingError(f"That would leave {word.name!r} with no sense. Keep at least one.")
-    word = replace(word, dropped=(*word.dropped, *(sense.clusters for sense in senses)))
-    return with_senses(word, others, dict.fromkeys((s.id for s in senses), "it was dropped"))
-
-
-def rename(word: Word, sense: Sense, name: str) -> Word:
-    if not name or name.startswith(f"{word.name}#"):
-        raise SettingError(f"{name!r} cannot be a name: it must be neither empty nor like an id.")
-    if (holder := find_sense(word, name, exactly=True)) and holder != sense:
-        raise SettingError(
-            f"{holder.id} is already called {name!r}. Merge them, or rename it first."
-        )
-    renamed = marked(replace(sense, label=name), "named")
-    return replace(word, senses=tuple(renamed if s == sense else s for s in word.senses))
-
-
-def _others(word: Word, senses: list[Sense]) -> list[Sense]:
-    return [sense for sense in word.senses if sense not in senses]

@@ -14,6 +14,7 @@ from senseinduce.graphs.trees import cut
 from senseinduce.methods.shared.describe import Induced
 from senseinduce.runtime.errors import SettingError
 from senseinduce.runtime.parallel import serial_blas
+from senseinduce.runtime.reporting import option
 from senseinduce.senses.inventory import Inventory
 from senseinduce.senses.naming import marked
 from senseinduce.senses.sense import Sense
@@ -31,7 +32,7 @@ def split(
         if not groups:
             raise SettingError(
                 f"{sense.id} has too few fine clusters to make {parts or 2} senses of. "
-                "Add --index INDEX, and it is split by its usages."
+                f"Add {option('index', 'INDEX')}, and it is split by its usages."
             )
         return inventory, _divided(word, source, sense, groups)
     texts = Texts.open(index, inventory)
@@ -61,9 +62,7 @@ def _groups(source: Word, sense: Sense, parts: int | None) -> list[list[int]]:
     else:  # with no tree to follow, the largest clusters stand alone
         keys = {c: c if c in used[: parts - 1] else -1 for c in sense.clusters}
     groups = {key: [c for c in keys if keys[c] == key] for key in keys.values()}
-    order = sorted(
-        groups, key=lambda key: (key != sense.id, -sum(map(sizes.__getitem__, groups[key])))
-    )
+    order = sorted(groups, key=lambda key: (key != sense.id, -sum(sizes[c] for c in groups[key])))
     return [groups[key] for key in order]
 
 
@@ -94,24 +93,23 @@ def _from_text(teacher: Teacher, word: Word) -> Word:
 def _clustered(teacher: Teacher, sense: Sense, parts: int) -> Word:
     """Part the sense's usages by k-means, and train a tagger that tells the parts apart."""
     word, pool, space = teacher.word, teacher.pool(), teacher.inventory.space
-    place, tags = word.senses.index(sense), teacher.tags(pool)
+    number, tags = word.senses.index(sense), teacher.tags(pool)
     encoder = vector_encoder(word, pool, teacher.inventory)
     assert encoder
-    rows = np.flatnonzero(tags == place)
+    rows = np.flatnonzero(tags == number)
     vectors = encoder.encode(pool, space).features[rows]
     if len(np.unique(vectors, axis=0)) < 2 * parts:
         raise SettingError(f"The index has too few usages of {sense.id} to make {parts} senses of.")
     found = KMeans(parts, n_init=3, random_state=teacher.seed).fit_predict(vectors)
-    tags[tags > place] += parts - 1
+    tags[tags > number] += parts - 1
     tags[rows] += np.argsort(np.argsort(-np.bincount(found), kind="stable"))[found]
 
     # The labels of the split sense no longer say which part is meant.
-    kept = [(line, own) for line, own in teacher.earlier_labels() if own != place]
+    kept = [(line, label) for line, label in teacher.earlier_labels() if label != number]
     lines = [line for line, _ in kept]
-    labels = np.array([own + (parts - 1) * (own > place) for _, own in kept], int)
-    drafts = [*word.senses[:place], *_heirs(sense, parts), *word.senses[place + 1 :]]
+    labels = np.array([label + (parts - 1) * (label > number) for _, label in kept], int)
+    drafts = [*word.senses[:number], *_heirs(sense, parts), *word.senses[number + 1 :]]
     is_settled, seeds = np.ones(len(pool), bool), np.full(len(pool), -1)
-    supervision = Supervision(
-        teacher.contexts(lines, pool), labels, pool, tags, is_settled, seeds, False
-    )
+    labelled = teacher.contexts(lines, pool)
+    supervision = Supervision(labelled, labels, pool, tags, is_settled, seeds, bootstraps=False)
     return teacher.taught(drafts, supervision, lines, word.learner)

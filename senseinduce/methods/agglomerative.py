@@ -1,4 +1,7 @@
-"""Agglomerative clustering of a word's usages, after Pedersen and Bruce."""
+"""Agglomerative clustering of a word's usages.
+
+Pedersen and Bruce (1997). Distinguishing word senses in untagged text. EMNLP.
+"""
 
 from dataclasses import dataclass
 from typing import ClassVar
@@ -9,7 +12,7 @@ from senseinduce.corpus.contexts import DISTANCES, REACH, Contexts
 from senseinduce.graphs.trees import LINKAGES, agglomerate, cut, levels
 from senseinduce.methods.base import Job, UsageMethod
 from senseinduce.methods.shared.describe import Induced
-from senseinduce.models.scorers.softmax import Softmax
+from senseinduce.models.scorers.unsupervised import Softmax
 from senseinduce.runtime.arrays import Array
 from senseinduce.runtime.settings import setting
 from senseinduce.vectors.algebra import unit
@@ -27,7 +30,6 @@ class Agglomerative(UsageMethod):
     Ward's method merges the pair that adds the least variance, and average link the pair with
     the least mean distance. McQuitty's takes a new cluster's distance as the plain mean of its two
     parts'. The senses are a cut of the tree, and new text goes to the nearest of its branches.
-    Pedersen and Bruce (1997), Distinguishing Word Senses in Untagged Text.
     """
 
     name = "agglomerative"
@@ -81,9 +83,8 @@ class Agglomerative(UsageMethod):
             large, centres = large_groups(groups)
             if not len(large):
                 return np.zeros_like(groups)
-            return np.where(
-                np.isin(groups, large), groups, large[(sums @ centres.T).argmax(axis=1)]
-            )
+            nearest = large[(sums @ centres.T).argmax(axis=1)]
+            return np.where(np.isin(groups, large), groups, nearest)
 
         if wanted:
             return cut(merges, wanted, regroup=dissolve_small)
@@ -99,7 +100,7 @@ class Agglomerative(UsageMethod):
 
 
 def crown(tree: Array, count: int) -> tuple[Array, Array]:
-    """The top of a tree: each leaf's place among `count` branches, and the tree over those."""
+    """The top of a tree: each leaf's branch, of `count`, and the tree over those branches."""
     merges = tree[max(len(tree) + 1 - count, 0) :].copy()
     # `cut` numbers the branches in the order of their nodes, which all precede the crown's own.
     merges[:, :2] = np.unique(merges[:, :2], return_inverse=True)[1].reshape(-1, 2)
@@ -111,13 +112,12 @@ def crown(tree: Array, count: int) -> tuple[Array, Array]:
 
 
 def nominal_features(contexts: Contexts) -> Array:
-    """[usage, feature] from the sentence: the words up to two places away, the nearest content
+    """[usage, feature] from the sentence: the words up to two tokens away, the nearest content
     word on each side, and whether each of the three commonest content words is there.
     """
     tokens = np.where(contexts.in_sentence(), contexts.tokens, -1)
-    content = np.where(
-        contexts.per_token(contexts.index.vocabulary.is_content[contexts.ids]), tokens, -1
-    )
+    is_content = contexts.per_token(contexts.index.vocabulary.is_content[contexts.ids])
+    content = np.where(is_content, tokens, -1)
     collocations = list(tokens[:, DISTANCES <= 2].T)
     for side in content[:, REACH - 1 :: -1], content[:, REACH:]:
         collocations.append(side[np.arange(len(side)), (side >= 0).argmax(axis=1)])
@@ -132,12 +132,12 @@ def nominal_features(contexts: Contexts) -> Array:
 def mismatches(features: Array) -> Array:
     """[usage, usage] how many features differ."""
     differs = [values[:, None] != values for values in features.T]
-    return np.asarray(np.sum(differs, axis=0, dtype=np.float32))
+    return np.sum(differs, axis=0, dtype=np.float32)
 
 
 def _commonest(words: Array, most: int) -> Array:
     distinct, counts = np.unique(words[words >= 0], return_counts=True)
-    return np.asarray(distinct[np.argsort(-counts, kind="stable")[:most]])
+    return distinct[np.argsort(-counts, kind="stable")[:most]]
 
 
 def _euclidean(points: Array) -> Array:

@@ -1,4 +1,7 @@
-"""Clustering By Committee."""
+"""Clustering By Committee.
+
+Pantel and Lin (2002). Discovering word senses from text. KDD, 613-619.
+"""
 
 from dataclasses import dataclass
 
@@ -28,7 +31,7 @@ class Committees(GroupMethod):
     Phase I finds each word's nearest words. Phase II takes the tightest cluster among each
     word's neighbours as a candidate, and keeps those that are unlike every better one. Phase III
     assigns the target to its nearest committee and removes the features that they share, so that
-    a rarer sense comes to light. Pantel and Lin (2002), Discovering Word Senses from Text.
+    a rarer sense comes to light.
     """
 
     name = "cbc"
@@ -54,15 +57,15 @@ class Committees(GroupMethod):
         nearness = centroids.similarities(vector)[0] * is_member.any(axis=1)
         near = np.argsort(-nearness, kind="stable")[: min(self.candidates, (nearness > 0).sum())]
 
-        places, similarities = assign(vector, centroids[near], self.distinct)
+        assigned, similarities = assign(vector, centroids[near], self.distinct)
         enough = max(min((similarities >= self.floor).sum(), self.most_committees), job.senses or 0)
-        chosen = near[places[:enough]]
+        chosen = near[assigned[:enough]]
         groups = [features.lemmas(members[each][is_member[each]]) for each in chosen]
         structure = _stars(job.target.name, groups, similarities)
         return self.senses_of(job, groups, structure, [features.provenance])
 
     def _committees(self, index: Index) -> tuple[Array, Vectors]:
-        """[committee, place] its members' rows, padded with -1; and the centroids. Cached."""
+        """[committee, member] its members' rows, padded with -1; and the centroids. Cached."""
         return index.cache.get(
             f"committees 1 {self.neighbours} {self.overlap:g} {self.residue:g}",
             lambda: self._find_committees(index),
@@ -77,24 +80,24 @@ class Committees(GroupMethod):
         counts = triples.counts[np.flatnonzero(is_attested(triples))]
 
         def propose(band: slice) -> tuple[Array, Array, csr_array]:
-            rows, own = words.rows, np.ascontiguousarray(neighbours[band])
-            cosines = _cosines(rows.data, rows.indices, rows.indptr, rows.shape[1], own)
-            is_member, scores = tightest_clusters(cosines, own >= 0)
+            rows, nearest = words.rows, np.ascontiguousarray(neighbours[band])
+            cosines = _cosines(rows.data, rows.indices, rows.indptr, rows.shape[1], nearest)
+            is_member, scores = tightest_clusters(cosines, nearest >= 0)
             # A centroid averages its members' counts, and is then weighted as a word is.
-            clusters, places = np.nonzero(is_member)
+            clusters, ranks = np.nonzero(is_member)
             shares = (1 / is_member.sum(axis=1)[clusters]).astype(np.float32)
-            means = csr_array((shares, (clusters, own[clusters, places])), (len(own), len(words)))
+            means = csr_array(
+                (shares, (clusters, nearest[clusters, ranks])), (len(nearest), len(words))
+            )
             centroids = features.weighting.vectors(means @ counts).rows
-            return np.where(is_member, own, -1), scores, centroids
+            return np.where(is_member, nearest, -1), scores, centroids
 
         tasks = slices(len(words), _WORDS_AT_ONCE) or [slice(0, 0)]
         members, scores, rows = zip(*parallel_map(propose, tasks, "Committees"), strict=True)
         centroids = Vectors(vstack(rows, format="csr"), "cosine")
         chosen = elect(words, centroids, np.concatenate(scores), self.overlap, self.residue)
-        return {
-            "members": np.vstack(members)[chosen],
-            **prefixed("centroids", centroids[chosen].arrays),
-        }
+        arrays = prefixed("centroids", centroids[chosen].arrays)
+        return {"members": np.vstack(members)[chosen]} | arrays
 
 
 def tightest_clusters(similarities: Array, is_word: Array) -> tuple[Array, Array]:
@@ -136,10 +139,10 @@ def elect(
     left = np.argsort(-scores, kind="stable")[: np.count_nonzero(scores)]
     while len(left):
         rivals, is_barred, committees = candidates[left], np.zeros(len(left), bool), []
-        for place in range(len(left)):
-            if not is_barred[place]:
-                committees.append(left[place])
-                is_barred |= rivals.similarities(rivals[place : place + 1])[0] >= overlap - 1e-6
+        for rank in range(len(left)):
+            if not is_barred[rank]:
+                committees.append(left[rank])
+                is_barred |= rivals.similarities(rivals[rank : rank + 1])[0] >= overlap - 1e-6
         elected += committees
         centroids = candidates[np.array(committees)]
         nearest = [

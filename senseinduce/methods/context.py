@@ -1,4 +1,7 @@
-"""Schütze's context-group discrimination."""
+"""Context-group discrimination.
+
+Schütze (1998). Automatic word sense discrimination. Computational Linguistics 24(1), 97-123.
+"""
 
 from dataclasses import dataclass, replace
 from typing import ClassVar
@@ -11,7 +14,7 @@ from senseinduce.graphs.trees import agglomerate, average_link, cut
 from senseinduce.methods.base import Job, UsageMethod
 from senseinduce.methods.shared.describe import Induced
 from senseinduce.models.encoders import DENSE
-from senseinduce.models.scorers.softmax import Softmax
+from senseinduce.models.scorers.unsupervised import Softmax
 from senseinduce.runtime.arrays import Array
 from senseinduce.runtime.settings import setting
 from senseinduce.vectors.algebra import unit
@@ -63,7 +66,6 @@ class ContextGroups(UsageMethod):
     A context's vector sums its words' vectors, which an SVD has reduced. Agglomerating a small
     sample gives the first centres (Buckshot), and EM refines them as a Gaussian mixture in the
     contexts' leading directions. Clusters whose centres are close make one sense.
-    Schütze (1998), Automatic Word Sense Discrimination.
     """
 
     name = "context"
@@ -137,12 +139,10 @@ def buckshot(vectors: Array, seeds: int, clusters: int, seeding: str) -> Array:
     """[context, cluster] 1 for the nearest of the clusters that agglomeration finds in a sample."""
     sample = vectors[:seeds]  # the contexts are in random order
     distances = (1 - sample @ sample.T).clip(0)
-    groups = cut(
-        agglomerate(np.sqrt(distances) if seeding == "ward" else distances, seeding), clusters
-    )
-    return _to_nearest(
-        vectors, unit(np.eye(groups.max() + 1, dtype=np.float32)[:, groups] @ sample)
-    )
+    tree = agglomerate(np.sqrt(distances) if seeding == "ward" else distances, seeding)
+    groups = cut(tree, clusters)
+    members = np.eye(groups.max() + 1, dtype=np.float32)[:, groups]
+    return _to_nearest(vectors, unit(members @ sample))
 
 
 def leading_directions(centred: Array, most: int) -> Array:

@@ -1,4 +1,8 @@
-"""HyperLex: hubs of a co-occurrence graph, and the tree whose words vote for them."""
+"""HyperLex: hubs of a co-occurrence graph, and the tree whose words vote for them.
+
+Véronis (2004). HyperLex: lexical cartography for information retrieval. Computer Speech &
+Language 18(3), 223-252.
+"""
 
 from abc import abstractmethod
 from dataclasses import dataclass
@@ -15,8 +19,9 @@ from senseinduce.methods.base import Job, Method
 from senseinduce.methods.shared.describe import Induced
 from senseinduce.methods.shared.neighbourhood import key_words, scaled_count, word_graph
 from senseinduce.models.encoders.words import WordEncoder
-from senseinduce.models.scorers.votes import Votes
+from senseinduce.models.scorers.unsupervised import Votes
 from senseinduce.runtime.arrays import Array
+from senseinduce.runtime.reporting import listener, option
 from senseinduce.runtime.settings import setting
 from senseinduce.senses.word import WordGraph
 from senseinduce.vectors.algebra import unit
@@ -42,6 +47,8 @@ AS_PUBLISHED = {
 
 @dataclass(frozen=True, kw_only=True)
 class HubMethod(Method):
+    """The paper's steps in order: the contexts, their graph, its hubs, the tree and the votes."""
+
     scope: str = setting(
         "auto",
         "a context; auto is the sentence, or for a rare word the paragraph",
@@ -61,10 +68,6 @@ class HubMethod(Method):
     merge: float = setting(0.67, "hubs whose contexts are within this distance are one sense", 0, 2)
     min_share: float = setting(0.03, "a sense with a smaller share joins its nearest", 0, 0.5)
     most_senses: int = setting(10, "most senses, where their number is not given", 1, MOST_HUBS)
-
-    @abstractmethod
-    def hubs(self, graph: Graph, contexts: int) -> Array:
-        """The hubs, the best first, of the graph of so many contexts."""
 
     def induce(self, job: Job) -> Induced:
         bags = self.bags(job)
@@ -99,8 +102,13 @@ class HubMethod(Method):
         return bags.with_words(np.argsort(-bags.counts, kind="stable"))
 
     def graph(self, bags: Bags) -> Graph:
+        """Join the words that occur together often enough, and drop the longest edges."""
         graph = bags.graph("hyperlex", scaled_count(self.min_pair, bags.present.shape[0], per=6000))
         return graph.with_edges(graph.distances() <= self.max_distance)
+
+    @abstractmethod
+    def hubs(self, graph: Graph, contexts: int) -> Array:
+        """The hubs, the best first, of the graph of so many contexts."""
 
     def _senses(self, voters: Bags, scorer: Votes, job: Job) -> tuple[Array, Array]:
         """Each hub's sense, and the tree that merges hubs whose contexts hold like words."""
@@ -164,7 +172,7 @@ def pick_hubs(
     A hub has `degree` neighbours left, and the first so many are on average nearer than
     `mean_distance`. Without `block`, a hub's neighbours stay.
     """
-    graph.distances()
+    graph.distances()  # refuses a graph of similarities
     matrix = graph.to_scipy()
     bounds = matrix.indptr.tolist()
     remains = np.ones(len(graph.words), bool)
@@ -188,7 +196,7 @@ class HubTree:
 
     hubs: Array
     parents: Array  # [node] -1 for a hub, and for a node that reaches none
-    owners: Array  # [node] a place among the hubs, or -1
+    owners: Array  # [node] an index into `hubs`, or -1
     depths: Array  # [node] its distance from its hub along the tree
 
     @classmethod
@@ -229,7 +237,8 @@ def _one_sense(job: Job, reason: str) -> Induced:
     words = job.contexts.words
     votes = np.ones(len(words), np.float32)
     scorer = Votes(np.zeros(len(words), np.int16), votes, np.ones(len(DISTANCES), np.float32))
-    advice = "More text, or lower thresholds (see --help), may find more."
+    see = f"see {option('help')}" if listener.get().flags else option("settings")
+    advice = f"More text, or lower thresholds ({see}), may find more."
     note = f"{reason}, so all its usages make one sense. {advice}"
     return Induced(WordEncoder.of(words), scorer, np.zeros(1, int), notes=(note,))
 

@@ -1,31 +1,44 @@
-"""Running one method over the words of an index."""
+"""Running one method over the words of an index: a few at once, or many in resumable batches."""
 
-from collections.abc import Callable, Iterable, Sequence
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, replace
-from functools import cache, partial
+from functools import lru_cache, partial
 from importlib.metadata import version
+from pathlib import Path
 from typing import Any
+
+import numpy as np
+import orjson
+import xxhash
 
 from senseinduce.corpus.contexts import sample
 from senseinduce.corpus.index import Index
-from senseinduce.corpus.occurrences import Occurrences
+from senseinduce.corpus.metadata import wanted_values
+from senseinduce.corpus.occurrences import Occurrences, Where, find
+from senseinduce.corpus.target import Target
 from senseinduce.methods.base import Job, Method
 from senseinduce.methods.shared.describe import describe
-from senseinduce.runtime.errors import SettingError
-from senseinduce.runtime.parallel import serial_blas, task_map
-from senseinduce.runtime.reporting import counted
+from senseinduce.runtime.arrays import Arrays, read_arrays, write_arrays
+from senseinduce.runtime.errors import InputError, SettingError
+from senseinduce.runtime.files import locked, replacing
+from senseinduce.runtime.parallel import process_map, serial_blas, slices, task_map
+from senseinduce.runtime.reporting import counted, note
 from senseinduce.senses.inventory import Inventory
+from senseinduce.senses.storage import as_block, from_block, pack_word, unpack_word
 from senseinduce.senses.word import Word
 from senseinduce.vectors.space import LazySpace, Space
 
 FEWEST_CONTEXTS = 10
 _COMPACT_USAGES = 1000
+_BATCH_WORDS = 16  # a task, and the most that each worker loses to an interruption
+_LOCK = "lock"
+_BATCH_FILE = re.compile(r".*[0-9a-f]{16}\.arrays")
 
 
 @dataclass(frozen=True)
 class Inducer:
-    """Runs one method over words of one index."""
-
     index: Index
     background: Index
     method: Method
@@ -44,20 +57,15 @@ class Inducer:
         return Inventory.of(words, language, self.provenance(**provenance), self.space_for(words))
 
     def provenance(self, **more: Any) -> dict[str, Any]:
+        index, background = self.index, self.background
         return {
             "method": self.method.name,
             "settings": asdict(self.method),
             "seed": self.seed,
-            "corpus": {
-                "tokens": self.index.vocabulary.tokens,
-                "fingerprint": self.index.fingerprint,
-            },
-            "background": self.background.fingerprint
-            if self.background is not self.index
-            else None,
-            "release": _release(),
-            **more,
-        }
+            "corpus": {"tokens": index.vocabulary.tokens, "fingerprint": index.fingerprint},
+            "background": None if background is index else background.fingerprint,
+            "release": version("senseinduce"),
+        } | more
 
     def space_for(self, words: Iterable[Word]) -> LazySpace | None:
         """The word space, if any of these words is tagged with it."""
@@ -90,13 +98,87 @@ class Inducer:
         return word
 
 
-@cache
-def _release() -> str:
-    return version("senseinduce")
-
-
 def check_numbers(senses: int | None, seed: int) -> None:
     if senses is not None and not 1 <= senses <= 1000:
         raise SettingError(f"The number of senses is {senses}; it must be from 1 to 1000.")
     if not 0 <= seed < 2**32:
         raise SettingError(f"The seed is {seed}; it must be from 0 to {2**32 - 1}.")
+
+
+def content_words(index: Index, limit: int | None = None) -> list[Target]:
+    """The words that occur often enough to induce, commonest first, less stop words and numbers."""
+    vocabulary = index.vocabulary
+    ids = np.flatnonzero(vocabulary.word_counts >= FEWEST_CONTEXTS)
+    lemmas = [vocabulary.words[word] for word in ids[vocabulary.is_content[ids]][:limit].tolist()]
+    if not lemmas:
+        raise InputError(
+            f"No content word of this corpus occurs {FEWEST_CONTEXTS} times. Give more text."
+        )
+    return [Target(lemma, words=(lemma,)) for lemma in lemmas]
+
+
+@contextmanager
+def resumable(
+    inducer: Inducer, targets: list[Target], where: Where | None, path: Path
+) -> Iterator[Inventory]:
+    """Induce many words into a locked folder beside `path`, which goes once they are saved."""
+    folder = Path(f"{path.resolve()}.unfinished")
+    provenance = inducer.provenance(where=wanted_values(where))
+    numbers = {target.name: number for number, target in enumerate(targets)}
+    read = lru_cache(1)(read_arrays)
+
+    def entry(name: str) -> Arrays:
+        batch, position = divmod(numbers[name], _BATCH_WORDS)
+        return from_block(read(files[batch]), position)
+
+    with locked(folder / _LOCK, path):
+        files = _induce_missing(inducer, targets, where, provenance, folder)
+        space = inducer.space_for(unpack_word(entry(name), with_details=False) for name in numbers)
+        yield Inventory(targets, entry, inducer.index.text_language, provenance, space)
+        read.cache_clear()
+        with suppress(OSError):
+            for file in folder.iterdir():
+                if file.name == _LOCK or _BATCH_FILE.fullmatch(file.name):
+                    file.unlink()
+            folder.rmdir()
+
+
+def _induce_missing(
+    inducer: Inducer,
+    targets: list[Target],
+    where: Where | None,
+    provenance: dict[str, Any],
+    folder: Path,
+) -> list[Path]:
+    """A file for each batch of words, named after all that its contents depend on."""
+    recipe = [provenance, inducer.senses, bool(inducer.assess)]
+    batches = {
+        folder / f"{xxhash.xxh3_64_hexdigest(orjson.dumps([recipe, batch]))}.arrays": batch
+        for batch in map(targets.__getitem__, slices(len(targets), _BATCH_WORDS))
+    }
+    missing = {file: batch for file, batch in batches.items() if not _is_whole(file)}
+    if done := len(targets) - sum(map(len, missing.values())):
+        note(f"Resuming: {done:,} of {len(targets):,} words were done before.")
+    if missing:
+        inducer.method.prepare(inducer.background)
+    with serial_blas():
+        induce_batch = partial(_induce_batch, inducer, where)
+        blocks = process_map(induce_batch, missing.values(), f"Inducing {len(targets):,} words")
+        for file, block in zip(missing, blocks, strict=True):
+            with replacing(file) as draft:
+                write_arrays(draft, block)
+    return list(batches)
+
+
+def _induce_batch(inducer: Inducer, where: Where | None, targets: Sequence[Target]) -> Arrays:
+    packed = []
+    for target in targets:
+        occurrences, forms = find(inducer.index, target, where)
+        packed.append(pack_word(inducer.word(Word(target, len(occurrences), forms), occurrences)))
+    return as_block(packed)
+
+
+def _is_whole(file: Path) -> bool:
+    with suppress(OSError, ValueError):
+        return bool(read_arrays(file))
+    return False

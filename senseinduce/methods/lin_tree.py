@@ -1,4 +1,7 @@
-"""Lin's similarity tree."""
+"""The similarity tree of a word's nearest words.
+
+Lin (1998). Automatic retrieval and clustering of similar words. COLING-ACL, 768-774.
+"""
 
 from dataclasses import dataclass
 
@@ -21,7 +24,7 @@ class LinTree(GroupMethod):
 
     Two words are similar as far as they share the information in their dependency triples.
     The neighbours are inserted from the most similar to the least, each under the most similar
-    word that is already there. Lin (1998), Automatic Retrieval and Clustering of Similar Words.
+    word that is already there.
     """
 
     name = "lin-tree"
@@ -69,7 +72,7 @@ class LinTree(GroupMethod):
 def similarity_tree(to_root: Array, between: Array) -> Array:
     """Each word's parent, or -1 for the root. The words come from the most similar to the least."""
     earlier = np.column_stack([to_root, np.tril(between, -1)])
-    return np.asarray(earlier.argmax(axis=1) - 1)
+    return earlier.argmax(axis=1) - 1
 
 
 def subtrees(parents: Array) -> Array:

@@ -1,4 +1,7 @@
-"""Markov clustering of the coordination graph (Dorow and Widdows 2003)."""
+"""Markov clustering of the coordination graph.
+
+Dorow and Widdows (2003). Discovering corpus-specific word senses. EACL, 79-82.
+"""
 
 from dataclasses import dataclass
 
@@ -11,7 +14,7 @@ from senseinduce.graphs.coordination import Lists
 from senseinduce.graphs.graph import Graph
 from senseinduce.methods.base import Job
 from senseinduce.methods.shared.describe import Induced
-from senseinduce.methods.shared.neighbourhood import clusters_of, drawing, neighbourhood
+from senseinduce.methods.shared.neighbourhood import drawing, groups_of, neighbourhood
 from senseinduce.methods.shared.word_groups import AS_FOUND, GroupMethod
 from senseinduce.runtime.arrays import Array
 from senseinduce.runtime.settings import setting
@@ -70,8 +73,7 @@ class Markov(GroupMethod):
         partners = 0 if target is None else len(lists.neighbours(target, self.weight, 1)[0])
         if partners < self.fewest_partners:
             graph = neighbourhood(job, _NEIGHBOURHOOD, 0)
-            clusters = clusters_of(markov_clusters(graph, self.inflation, self.expansion), 2)
-            groups = [[graph.words[node] for node in cluster.tolist()] for cluster in clusters]
+            groups = groups_of(graph, markov_clusters(graph, self.inflation, self.expansion), 2)
             return self.senses_of(job, groups, drawing(graph, groups), [_SOURCES["contexts"]])
         found = [] if target is None else self.clusters(job, lists, target)
         graph = lists.graph(job.background, np.concatenate([lists.ids[:0], *found]), self.weight, 1)
@@ -105,7 +107,9 @@ class Markov(GroupMethod):
         """The target's nearest words and theirs, less the target and the words that dangle."""
         further = (lists.neighbours(node, self.weight, 1)[0] for node in nearest.tolist())
         nodes = np.unique(
-            np.concatenate([nearest, *(own[is_free[own]][: self.second] for own in further)])
+            np.concatenate(
+                [nearest, *(around[is_free[around]][: self.second] for around in further)]
+            )
         )
         graph = lists.graph(index, nodes, self.weight, 1)
         to_target = np.isin(nodes, nearest)

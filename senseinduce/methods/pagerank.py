@@ -1,4 +1,7 @@
-"""PageRank hubs (Agirre, Martínez, López de Lacalle and Soroa 2006)."""
+"""HyperLex with hubs that PageRank picks.
+
+Agirre, Martínez, López de Lacalle and Soroa (2006). ACL Anthology W06-1669.
+"""
 
 from dataclasses import dataclass, replace
 
@@ -40,10 +43,8 @@ class PageRank(HubMethod):
     most_hubs: int = setting(55, "most hubs to take", 1, MOST_HUBS)
 
     def hubs(self, graph: Graph, contexts: int) -> Array:
-        literal = replace(graph, is_distance=False)
-        ranks = pagerank(
-            literal if self.flow == "distance" else graph.as_similarities(), self.damping
-        )
+        weighted = replace(graph, is_distance=False) if self.flow == "distance" else graph
+        ranks = pagerank(weighted.as_similarities(), self.damping)
         by_rank = np.argsort(-ranks.round(7), kind="stable")
         is_frequent = graph.counts[by_rank] >= self.min_frequency * contexts
         candidates = by_rank[np.logical_and.accumulate(is_frequent)]
@@ -52,7 +53,7 @@ class PageRank(HubMethod):
 
 def pagerank(graph: Graph, damping: float) -> Array:
     """P(i) = (1 - d) + d * the sum, over neighbours j, of P(j) * w(j, i) / j's total weight."""
-    graph.similarities()
+    graph.similarities()  # refuses a graph of distances
     matrix = graph.to_scipy()
     strengths = matrix.sum(axis=1)
     shares = damping / np.where(strengths > 0, strengths, 1)

@@ -1,4 +1,8 @@
-"""Senses from the words that a masked language model would put in a word's place."""
+"""Senses from the words that a masked language model would put in a word's place.
+
+Amrami and Goldberg (2019). Towards better substitution-based word sense induction.
+arXiv:1905.12598.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -16,12 +20,10 @@ from senseinduce.models.encoders import DENSE
 from senseinduce.models.encoders.base import Encoder
 from senseinduce.models.encoders.collocations import CollocationEncoder, Features
 from senseinduce.models.encoders.vectors import VectorEncoder
-from senseinduce.models.language_model.reader import (
-    LanguageModel,
-)
+from senseinduce.models.language_model.reader import LanguageModel
 from senseinduce.models.scorers.base import Scorer
 from senseinduce.models.scorers.classifiers import Perceptron
-from senseinduce.models.scorers.softmax import Softmax
+from senseinduce.models.scorers.unsupervised import Softmax
 from senseinduce.runtime.arrays import Array
 from senseinduce.runtime.settings import setting
 from senseinduce.vectors.algebra import unit

@@ -1,4 +1,9 @@
-"""The default method: communities in the graph of a word's usages."""
+"""Communities in the graph of a word's usages.
+
+Traag, Waltman and van Eck (2019). From Louvain to Leiden: guaranteeing well-connected communities.
+Scientific Reports 9, 5233.
+Gale, Church and Yarowsky (1992). One sense per discourse. Speech and Natural Language Workshop.
+"""
 
 from dataclasses import dataclass
 
@@ -9,7 +14,7 @@ from senseinduce.graphs.clustering import leiden, nearest_neighbours
 from senseinduce.graphs.trees import average_link, cut
 from senseinduce.methods.base import Job, UsageMethod
 from senseinduce.methods.shared.describe import Induced
-from senseinduce.models.scorers.softmax import Softmax
+from senseinduce.models.scorers.unsupervised import Softmax
 from senseinduce.runtime.arrays import Array
 from senseinduce.runtime.settings import setting
 from senseinduce.vectors.algebra import unit
@@ -48,14 +53,15 @@ class UsageGraph(UsageMethod):
         vectors = encoder.encode(contexts, job.space).features
         communities = self._communities(vectors, job)
         members = np.eye(communities.max() + 1, dtype=np.float32)[:, communities]
-        sizes = members.sum(axis=1)
+        sums, sizes = members @ vectors, members.sum(axis=1)
 
         key_vectors = encoder.key_vectors(contexts, job.space)
-        sums, keys = members @ vectors, members @ (vectors if key_vectors is None else key_vectors)
+        keys = sums if key_vectors is None else members @ key_vectors
         is_own_space = encoder.uses_space and job.background is job.index
         centring = _CENTRING * _sharing(contexts) if is_own_space else 0
         similarities = (1 - _KEY_WEIGHT) * _cosines(sums, sizes, centring)
         similarities += _KEY_WEIGHT * _cosines(keys, sizes, centring)
+
         prior = MergePrior(communities, contexts.sources, sums, self.discourse, self.caution)
         merges = average_link(similarities, sizes, prior)
         groups = cut(merges, job.senses, _HEIGHTS[self.granularity])
@@ -89,7 +95,7 @@ def _sharing(contexts: Contexts) -> float:
 def _cosines(sums: Array, sizes: Array, centring: float) -> Array:
     """Between the communities' means, less that part of the mean of all usages."""
     centres = unit(sums / sizes[:, None] - centring * sums.sum(axis=0) / sizes.sum())
-    return np.asarray(centres @ centres.T)
+    return centres @ centres.T
 
 
 class MergePrior:

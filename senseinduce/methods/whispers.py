@@ -1,11 +1,15 @@
-"""Chinese Whispers on a word's neighbourhood (Biemann 2006)."""
+"""Chinese Whispers on a word's neighbourhood.
+
+Biemann (2006). Chinese Whispers: an efficient graph clustering algorithm and its application to
+natural language processing problems. TextGraphs-1, 73-80.
+"""
 
 from dataclasses import dataclass
 
 from senseinduce.graphs.clustering import chinese_whispers
 from senseinduce.methods.base import Job
 from senseinduce.methods.shared.describe import Induced
-from senseinduce.methods.shared.neighbourhood import clusters_of, drawing, neighbourhood
+from senseinduce.methods.shared.neighbourhood import drawing, groups_of, neighbourhood
 from senseinduce.methods.shared.word_groups import AS_FOUND, GroupMethod
 from senseinduce.runtime.settings import setting
 
@@ -34,6 +38,5 @@ class Whispers(GroupMethod):
     def induce(self, job: Job) -> Induced:
         graph = neighbourhood(job, self.neighbours, self.significance)
         labels = chinese_whispers(graph, self.sweeps, job.seed, self.damping)
-        clusters = clusters_of(labels, self.min_size)
-        groups = [[graph.words[node] for node in cluster.tolist()] for cluster in clusters]
+        groups = groups_of(graph, labels, self.min_size)
         return self.senses_of(job, groups, drawing(graph, groups))

@@ -12,8 +12,7 @@ from senseinduce.runtime.settings import Registry
 lazy from senseinduce.corpus.contexts import Contexts
 lazy from senseinduce.models.encoders.base import Encoder
 lazy from senseinduce.models.prediction import Predictions, predict
-lazy from senseinduce.models.scorers.base import Scorer
-lazy from senseinduce.models.scorers.dropping import Dropping
+lazy from senseinduce.models.scorers.base import Dropping, Scorer
 lazy from senseinduce.vectors.space import LazySpace
 
 _INNER = "inner"

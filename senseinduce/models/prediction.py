@@ -20,11 +20,11 @@ _FAINTEST = 0.02  # a sense weaker than this, against the best, gets no score
 
 @dataclass(frozen=True)
 class Predictions:
-    senses: Array  # [usage] a place among the senses; -1 to abstain
+    senses: Array  # [usage] an index into the senses; -1 to abstain
     clusters: Array  # [usage] the strongest fine cluster of that sense; -1 to abstain
     confidences: Array
     scores: Array  # [usage, sense] its share of the weight
-    deciding: Callable[[], Array]  # [usage, rank] a place in the contexts' words, or -1
+    deciding: Callable[[], Array]  # [usage, rank] an index into the contexts' words, or -1
     contexts: Contexts
 
     @classmethod
@@ -50,19 +50,19 @@ def predict(
     encoded = encoder.encode(contexts, space)
     weights = scorer.score(encoded.features)
     membership = np.zeros((weights.shape[1], len(senses)), np.float32)
-    for place, own in enumerate(senses):
-        membership[list(own), place] = 1
+    for sense, members in enumerate(senses):
+        membership[list(members), sense] = 1
 
     totals = combine(weights, membership)
-    places, clusters, shares, contrasts = _winners(weights, totals, membership)
-    is_answered = encoded.has_evidence & (places >= 0)
+    winners, clusters, shares, contrasts = _winners(weights, totals, membership)
+    is_answered = encoded.has_evidence & (winners >= 0)
 
     def deciding() -> Array:
         pushes = encoded.explain(scorer.directions(encoded.features, contrasts))
         return _hardest(pushes, contexts.tokens)
 
     return Predictions(
-        senses=np.where(is_answered, places, -1),
+        senses=np.where(is_answered, winners, -1),
         clusters=np.where(is_answered, clusters, -1),
         confidences=scorer.confidence(totals) * is_answered,
         scores=shares,
@@ -77,17 +77,17 @@ def _winners(weights: Array, totals: Array, membership: Array) -> tuple[Array, A
 
     Last, the contrast: clusters' shares within the best sense, less those among its rivals.
     """
-    places, clusters = np.full(len(totals), -1), np.zeros(len(totals), np.int64)
+    winners, clusters = np.full(len(totals), -1), np.zeros(len(totals), np.int64)
     shares, contrasts = np.zeros(totals.shape, np.float32), np.zeros(weights.shape, np.float32)
     says = membership.sum(axis=1)
     for usage in range(len(totals)):
-        own, best = totals[usage], totals[usage].argmax()
-        if not own[best]:
+        total, best = totals[usage], totals[usage].argmax()
+        if not total[best]:
             continue
-        places[usage], whole = best, own.sum()
-        for sense in range(len(own)):
-            if own[sense] >= _FAINTEST * own[best]:
-                shares[usage, sense] = own[sense] / whole
+        winners[usage], whole = best, total.sum()
+        for sense in range(len(total)):
+            if total[sense] >= _FAINTEST * total[best]:
+                shares[usage, sense] = total[sense] / whole
         top, rivals = 0.0, 0.0
         for cluster, weight in enumerate(weights[usage]):
             rivals += weight * (says[cluster] - membership[cluster, best])
@@ -96,8 +96,8 @@ def _winners(weights: Array, totals: Array, membership: Array) -> tuple[Array, A
         for cluster, weight in enumerate(weights[usage]):
             wins = membership[cluster, best]
             against = (says[cluster] - wins) / max(rivals, 1e-30)
-            contrasts[usage, cluster] = weight * (wins / max(own[best], 1e-30) - against)
-    return places, clusters, shares, contrasts
+            contrasts[usage, cluster] = weight * (wins / max(total[best], 1e-30) - against)
+    return winners, clusters, shares, contrasts
 
 
 @kernel
@@ -105,15 +105,15 @@ def _hardest(pushes: Array, tokens: Array) -> Array:
     """The words that push each usage hardest toward its sense and away from the others."""
     picked = np.full((len(pushes), DECIDING_WORDS), -1, np.int32)
     for usage in range(len(pushes)):
-        own, words, floor = pushes[usage], tokens[usage], 0.0
+        push, words, floor = pushes[usage], tokens[usage], 0.0
         for rank in range(DECIDING_WORDS):
             top, word = floor, -1
-            for column in range(len(own)):
-                if own[column] > top:
-                    top, word = own[column], words[column]
+            for column in range(len(push)):
+                if push[column] > top:
+                    top, word = push[column], words[column]
             if top == floor:
                 break
             picked[usage, rank], floor = word, max(floor, _WEAKEST_PUSH * top)
-            for column in range(len(own)):
-                own[column] = 0 if words[column] == word else own[column]
+            for column in range(len(push)):
+                push[column] = 0 if words[column] == word else push[column]
     return picked

@@ -37,21 +37,20 @@ class Names(NamedTuple):
     def of(cls, word: Word) -> Names:
         ids, labels = [s.id for s in word.senses], [s.label for s in word.senses]
         keys = [sense.wordnet.key if sense.wordnet else None for sense in word.senses]
-        return cls(
-            word.lemma, word.target.pos or None, word.count, word.is_mapped, ids, labels, keys
-        )
+        pos = word.target.pos or None
+        return cls(word.lemma, pos, word.count, word.is_mapped, ids, labels, keys)
 
 
 @dataclass(frozen=True)
 class Answers:
     """What was decided for each of some usages."""
 
-    senses: Array  # [usage] a place among its word's senses; -1 where there is no evidence
+    senses: Array  # [usage] an index into its word's senses; -1 where there is no evidence
     confidences: Array
     clues: Array  # [usage, rank] a word of the index's vocabulary, or -1
-    score_counts: Array  # [usage] how many of `scores` are its own
+    score_counts: Array  # [usage] how many of `scores` it has
     score_starts: Array  # [usage] and where they start
-    scores: Array  # [score, 2] a place among the word's senses, and its share
+    scores: Array  # [score, 2] an index into the word's senses, and its share
 
     @classmethod
     def of(cls, predictions: Predictions) -> Answers:
@@ -60,7 +59,7 @@ class Answers:
 
     @classmethod
     def joined(cls, parts: Sequence[Answers]) -> Answers:
-        """Of parts that are as `of` made them."""
+        """The parts end to end. Each must be whole, as `of` made it, and not a selection."""
 
         def column(name: str, *shape: int) -> Array:
             empty = np.zeros((0, *shape), np.int16)
@@ -68,16 +67,15 @@ class Answers:
 
         counts, clues = column("score_counts"), column("clues", DECIDING_WORDS)
         starts = offsets(counts)[:-1].astype(np.uint32)
-        return cls(
-            column("senses"), column("confidences"), clues, counts, starts, column("scores", 2)
-        )
+        scores = column("scores", 2)
+        return cls(column("senses"), column("confidences"), clues, counts, starts, scores)
 
     def __getitem__(self, rows: Array | slice) -> Answers:
         columns = {name: array[rows] for name, array in vars(self).items() if name != "scores"}
         return replace(self, **columns)
 
     def are_sure(self, threshold: float) -> Array:
-        return np.asarray((self.senses >= 0) & (self.confidences / STEPS >= threshold))
+        return (self.senses >= 0) & (self.confidences / STEPS >= threshold)
 
     def fill(
         self, tags: Iterable[Tag], names: Iterable[Names], index: Index, threshold: float
@@ -86,19 +84,19 @@ class Answers:
         words = index.vocabulary.words
         columns = self.senses, self.confidences, self.clues, self.score_starts, self.score_counts
         rows = zip(*(c.tolist() for c in (*columns, self.are_sure(threshold))), strict=True)
-        for tag, own, row in zip(tags, names, rows, strict=True):
-            place, confidence, clues, start, count, is_sure = row
-            tag.is_mapped = own.is_mapped
-            if place < 0:
+        for tag, naming, row in zip(tags, names, rows, strict=True):
+            best, confidence, clues, start, count, is_sure = row
+            tag.is_mapped = naming.is_mapped
+            if best < 0:
                 tag.reason = NO_EVIDENCE
                 continue
             scores = self.scores[start : start + count].tolist()
-            tag.scores = {own.ids[sense]: share / STEPS for sense, share in scores}
+            tag.scores = {naming.ids[sense]: share / STEPS for sense, share in scores}
             tag.confidence = confidence / STEPS
             tag.clues = [words[word] for word in clues if word >= 0]
             if is_sure:
-                tag.sense, tag.label = own.ids[place], own.labels[place]
-                tag.wordnet = own.keys[place]
+                tag.sense, tag.label = naming.ids[best], naming.labels[best]
+                tag.wordnet = naming.keys[best]
             else:
                 tag.reason = UNSURE
 
@@ -110,7 +108,7 @@ class Tagged:
     number: int  # of the shard
     threshold: float
     names: list[Names]
-    words: Array  # [occurrence] a place in `names`
+    words: Array  # [occurrence] an index into `names`
     firsts: Array  # tokens
     lasts: Array
     documents: Array
@@ -128,8 +126,8 @@ class Tagged:
             ids = [record(document)[0] for document in self.documents[rows].tolist()]
             spans = self.starts[rows].tolist(), self.ends[rows].tolist()
             tags = [
-                Tag(f"{id}:{start}", own.lemma, start, end, pos=own.pos, document=id)
-                for own, id, start, end in zip(names, ids, *spans, strict=True)
+                Tag(f"{id}:{start}", word_names.lemma, start, end, pos=word_names.pos, document=id)
+                for word_names, id, start, end in zip(names, ids, *spans, strict=True)
             ]
             self.answers[rows].fill(tags, names, index, self.threshold)
             yield from tags

@@ -6,13 +6,44 @@ from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 
 from senseinduce.corpus.concordance import Example
-from senseinduce.runtime.reporting import printable
+from senseinduce.runtime.reporting import listener, option, printable
 from senseinduce.senses.sense import Match, Sense
 
 _SHOWN_WORDS = 10
 _SOURCE_WIDTH = 20
 _SHOWN_UNSEEN = 12
 _GUESS = 0.35  # a match that fits less is about as often wrong as right
+
+
+def sense_text(sense: Sense, is_mapped: bool, width: int, examples: int) -> Text:
+    share = f"{sense.share:.0%}" if sense.share >= 0.01 else "<1%"
+    text = Text.assemble("  ", (printable(sense.id), "cyan"), f"  {share}  ")
+    text.append(printable(sense.label), "bold")
+    stability = "" if sense.stability is None else f"  (stability {sense.stability:.2f})"
+    text.append(f"{stability}\n", "dim")
+    for heading, words in (("clues", sense.clues), ("related", sense.related)):
+        shown = list(words[:_SHOWN_WORDS])
+        while len(shown) > 3 and cell_len(", ".join(shown)) > width - 13:
+            shown.pop()
+        if shown:
+            text.append(f"    {heading:<9}", "dim").append(", ".join(shown) + "\n")
+    if sense.class_name:
+        text.append(f"    {'class':<9}", "dim").append(printable(sense.class_name) + "\n")
+    if is_mapped:
+        text.append(f"    {'wordnet':<9}", "dim").append(_match(sense, width - 13)).append("\n")
+    for example in sense.examples[:examples]:
+        text.append("    ").append(concordance_line(example, width - 4)).append("\n")
+    return text
+
+
+def unseen_text(unseen: Sequence[Match], width: int) -> Text:
+    text = Text.assemble(("\n  WordNet senses that none of these matches\n", "bold"))
+    for match in unseen[:_SHOWN_UNSEEN]:
+        text.append(f"    {_entry(match, width - 4)}\n")
+    if rest := unseen[_SHOWN_UNSEEN:]:
+        lister = option("json") if listener.get().flags else "as_dict()"
+        text.append(f"    and {len(rest)} more, which {lister} lists\n", "dim")
+    return text
 
 
 def concordance_line(example: Example, width: int) -> Text:
@@ -34,11 +65,6 @@ def concordance_line(example: Example, width: int) -> Text:
     )
 
 
-def _entry(synset: Match, width: int) -> str:
-    line = printable(synset.key) + "  " + printable(synset.gloss)
-    return line.rstrip() if len(line) <= width else line[: max(width - 3, 40)] + "..."
-
-
 def support_of(sense: Sense, match: Match) -> str:
     """How far to trust a sense's match in WordNet."""
     if sense.label_shares:
@@ -54,32 +80,6 @@ def _match(sense: Sense, width: int) -> Text:
     return Text.assemble((entry, "green"), (f" ({support})", "dim"))
 
 
-def sense_text(sense: Sense, is_mapped: bool, width: int, examples: int) -> Text:
-    share = f"{sense.share:.0%}" if sense.share >= 0.01 else "<1%"
-    text = Text.assemble("  ", (printable(sense.id), "cyan"), f"  {share}  ")
-    text.append(printable(sense.label), "bold")
-    text.append(
-        "\n" if sense.stability is None else f"  (stability {sense.stability:.2f})\n", "dim"
-    )
-    for heading, words in (("clues", sense.clues), ("related", sense.related)):
-        shown = list(words[:_SHOWN_WORDS])
-        while len(shown) > 3 and cell_len(", ".join(shown)) > width - 13:
-            shown.pop()
-        if shown:
-            text.append(f"    {heading:<9}", "dim").append(", ".join(shown) + "\n")
-    if sense.class_name:
-        text.append(f"    {'class':<9}", "dim").append(printable(sense.class_name) + "\n")
-    if is_mapped:
-        text.append(f"    {'wordnet':<9}", "dim").append(_match(sense, width - 13)).append("\n")
-    for example in sense.examples[:examples]:
-        text.append("    ").append(concordance_line(example, width - 4)).append("\n")
-    return text
-
-
-def unseen_text(unseen: Sequence[Match], width: int) -> Text:
-    text = Text.assemble(("\n  WordNet senses that none of these matches\n", "bold"))
-    for match in unseen[:_SHOWN_UNSEEN]:
-        text.append(f"    {_entry(match, width - 4)}\n")
-    if rest := unseen[_SHOWN_UNSEEN:]:
-        text.append(f"    and {len(rest)} more, which --json lists\n", "dim")
-    return text
+def _entry(synset: Match, width: int) -> str:
+    line = printable(synset.key) + "  " + printable(synset.gloss)
+    return line.rstrip() if len(line) <= width else line[: max(width - 3, 40)] + "..."

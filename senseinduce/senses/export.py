@@ -66,15 +66,15 @@ def write_text(shards: Shards, file: IO[bytes]) -> None:
     """A sentence a line, its tokens between spaces; a tagged word is its sense's id."""
     for index, tagged in shards:
         shard, vocabulary = index.shard(tagged.number), index.vocabulary
-        own = vocabulary.entries_of_shard(tagged.number).tolist()
-        spellings = [vocabulary.forms[entry] for entry in own]
+        entries = vocabulary.entries_of_shard(tagged.number).tolist()
+        spellings = [vocabulary.forms[entry] for entry in entries]
         spellings += [id.replace(" ", "_") for names in tagged.names for id in names.ids]
 
         rows = _outermost(tagged)
         firsts, lasts = tagged.firsts[rows], tagged.lasts[rows]
         tokens = shard.tokens.astype(np.int64)
         senses = _sense_bounds(tagged)[tagged.words[rows]] + tagged.answers.senses[rows]
-        tokens[firsts] = len(own) + senses
+        tokens[firsts] = len(entries) + senses
         swallowed = np.zeros(len(tokens) + 1, np.int64)
         swallowed[firsts + 1] += 1
         swallowed[lasts + 1] -= 1
@@ -92,7 +92,7 @@ def _outermost(tagged: Tagged) -> Array:
     counts = np.array([names.occurrences for names in tagged.names], np.int64)
     rows = rows[np.lexsort((-counts[tagged.words[rows]], -tagged.lasts[rows], tagged.firsts[rows]))]
     covered = np.maximum.accumulate(np.append(-1, tagged.lasts[rows]))[:-1]
-    return np.asarray(rows[tagged.firsts[rows] > covered])
+    return rows[tagged.firsts[rows] > covered]
 
 
 def _frames(shards: Shards, as_json: bool) -> Iterator[pl.DataFrame]:
@@ -106,19 +106,22 @@ def _frames(shards: Shards, as_json: bool) -> Iterator[pl.DataFrame]:
 
     for index, tagged in shards:
         names, shard, bounds = tagged.names, index.shard(tagged.number), _sense_bounds(tagged)
-        lemmas, classes = texts(own.lemma for own in names), optional([own.pos for own in names])
+        lemmas, classes = (
+            texts(word.lemma for word in names),
+            optional([word.pos for word in names]),
+        )
         # After the senses comes what an abstention says.
-        ids = texts([*(id for own in names for id in own.ids), None])
-        labels = texts([*(label for own in names for label in own.labels), None])
-        keys = texts([*(key for own in names for key in own.keys), None])
+        ids = texts([*(id for word in names for id in word.ids), None])
+        labels = texts([*(label for word in names for label in word.labels), None])
+        keys = texts([*(key for word in names for key in word.keys), None])
         keys.extend(optional([None]))  # and what a word says that was never mapped
-        is_mapped = np.array([own.is_mapped for own in names], bool)
-        score_pieces = _score_pieces(id for own in names for id in own.ids)
+        is_mapped = np.array([word.is_mapped for word in names], bool)
+        score_pieces = _score_pieces(id for word in names for id in word.ids)
         document_ids = [shard.record(document)[0] for document in range(shard.documents)]
         stems, documents = texts(f"{id}:" for id in document_ids), optional(document_ids)
         if as_json:
             stems = stems.str.strip_suffix('"')
-        clue_places, clue_words = _used(tagged.answers.clues, index.vocabulary.words)
+        clue_rows, clue_words = _used(tagged.answers.clues, index.vocabulary.words)
         clues, reasons = optional([*clue_words, None]), optional([None, NO_EVIDENCE, UNSURE])
 
         for rows in slices(len(tagged), _ROWS_AT_ONCE):
@@ -126,27 +129,22 @@ def _frames(shards: Shards, as_json: bool) -> Iterator[pl.DataFrame]:
             is_sure = answers.are_sure(tagged.threshold)
             senses = np.where(is_sure, bounds[words] + answers.senses, bounds[-1])
             starts = pl.Series(tagged.starts[rows])
-            ranked = [clues.gather(clue_places[rank]) for rank in answers.clues.T]
+            ranked = [clues.gather(clue_rows[rank]) for rank in answers.clues.T]
             deciding = pl.concat_str(ranked, separator="," if as_json else ", ", ignore_nulls=True)
+            steps, document_rows = answers.confidences, tagged.documents[rows]
             columns: dict[str, Any] = {
-                "id": pl.concat_str(
-                    stems.gather(tagged.documents[rows]), starts, pl.lit('"' * as_json)
-                ),
+                "id": pl.concat_str(stems.gather(document_rows), starts, pl.lit('"' * as_json)),
                 "lemma": lemmas.gather(words),
                 "start": starts,
                 "end": tagged.ends[rows],
                 "sense": ids.gather(senses),
-                "confidence": (
-                    _shares().gather(answers.confidences)
-                    if as_json
-                    else answers.confidences / STEPS
-                ),
+                "confidence": _shares().gather(steps) if as_json else steps / STEPS,
                 "scores": _scores(answers, bounds[words], score_pieces),
                 "clues": "[" + deciding + "]" if as_json else deciding,
                 "label": labels.gather(senses),
                 "wordnet": keys.gather(np.where(is_mapped[words], senses, len(keys) - 1)),
                 "pos": classes.gather(words),
-                "document": documents.gather(tagged.documents[rows]),
+                "document": documents.gather(document_rows),
                 "reason": reasons.gather(np.where(is_sure, 0, 1 + (answers.senses >= 0))),
             }
             yield pl.select(**columns)
@@ -155,8 +153,8 @@ def _frames(shards: Shards, as_json: bool) -> Iterator[pl.DataFrame]:
 def _scores(answers: Answers, first_senses: Array, pieces: pl.Series) -> pl.Series:
     """Each usage's scores as a JSON object. `pieces` are what `_score_pieces` gives."""
     bounds = offsets(answers.score_counts)
-    places = np.repeat(answers.score_starts - bounds[:-1], answers.score_counts)
-    senses, shares = answers.scores[places + np.arange(len(places))].T
+    shifts = np.repeat(answers.score_starts - bounds[:-1], answers.score_counts)
+    senses, shares = answers.scores[shifts + np.arange(len(shifts))].T
     names = np.repeat(first_senses, answers.score_counts) + senses
     has_any = answers.score_counts > 0
     pairs = np.column_stack([2 * (STEPS + 1 + names), shares])
@@ -173,7 +171,7 @@ def _sense_bounds(tagged: Tagged) -> Array:
 
 
 def _used(ids: Array, words: list[str]) -> tuple[Array, list[str]]:
-    """Each word's place among those that `ids` name, and those. Id -1 comes after them."""
+    """Each word's position among those that `ids` name, and those. Id -1 comes after them."""
     is_used = np.zeros(len(words) + 1, bool)
     is_used[ids], is_used[-1] = True, True
     return is_used.cumsum() - 1, [words[word] for word in np.flatnonzero(is_used[:-1]).tolist()]

@@ -12,6 +12,7 @@ from senseinduce.io.records import Document, Usage
 from senseinduce.runtime.arrays import Arrays
 from senseinduce.runtime.errors import StoreError, UnknownWordError
 from senseinduce.runtime.files import PathLike
+from senseinduce.runtime.reporting import listener, option
 from senseinduce.runtime.store import INVENTORY, Store, check_store_output, drafting
 from senseinduce.senses.sense import Tag
 from senseinduce.senses.storage import Saved, as_block, pack_catalogue, pack_word, unpack_word
@@ -29,7 +30,16 @@ Entries = Callable[[str], Word | Arrays]  # a name to its word, which may still 
 
 
 class Inventory(Mapping[str, Word]):
-    """Words by name: `senses["bass"]`. A form, such as `basses`, finds its word too."""
+    """Words by name, with all that it takes to show and to tag them. A form finds its word too.
+
+    Attributes:
+        targets: By name, what each word covers: its lemma, part of speech and forms.
+        language: How text is read for it.
+        provenance: The method, its settings, the seed, the corpus and the log of edits.
+
+    >>> list(senses), senses["cranes"].name
+    (['bass', 'crane', 'mole'], 'crane')
+    """
 
     def __init__(
         self,
@@ -41,7 +51,7 @@ class Inventory(Mapping[str, Word]):
     ) -> None:
         self.targets = {target.name: target for target in targets}
         self.language = language
-        self.provenance = provenance  # the method, its settings, the seed and the corpus
+        self.provenance = provenance
         self._entry = entry
         self._load = lru_cache(_OPEN_WORDS)(partial(_unpacked, entry))
         self._outline = lru_cache(_OPEN_WORDS)(partial(_unpacked, entry, with_details=False))
@@ -57,23 +67,19 @@ class Inventory(Mapping[str, Word]):
         provenance: dict[str, Any],
         space: LazySpace | None = None,
     ) -> Inventory:
+        """An inventory of words that are in memory."""
         by_name = {word.name: word for word in words}
         targets = [word.target for word in by_name.values()]
         return cls(targets, by_name.__getitem__, language, provenance, space)
 
     @classmethod
     def open(cls, path: PathLike) -> Inventory:
-        """Open a saved inventory. Words are read when they are asked for."""
+        """Open the inventory that `save` put at `path`. Words are read when they are asked for."""
         saved = Saved(path)
         with saved.store.reading():
             provenance, has_space = dict(saved.content["provenance"]), saved.content["space"]
-        opened = cls(
-            saved.targets,
-            saved.word,
-            saved.language,
-            provenance,
-            saved.space if has_space else None,
-        )
+        space = saved.space if has_space else None
+        opened = cls(saved.targets, saved.word, saved.language, provenance, space)
         opened._versions[saved.store.path.resolve()] = saved.content
         opened._sources = set(opened._versions)
         return opened
@@ -81,8 +87,16 @@ class Inventory(Mapping[str, Word]):
     def save(self, path: PathLike, *, over_edits: bool = False) -> None:
         """Write a folder that stands alone. An earlier inventory there is replaced atomically.
 
-        It is refused where that would lose work: if the earlier one carries edits and is not the
-        one that was opened, unless `over_edits`; or if it has changed since it was opened.
+        Args:
+            path: The folder.
+            over_edits: Whether to replace an edited one that is not the one that was opened.
+
+        Raises:
+            StoreError: Work would be lost: such edits, or a change made since this was opened.
+
+        >>> senses.only(["bass"]).save("senses")
+        >>> list(si.Inventory.open("senses"))
+        ['bass']
         """
         names = list(self.targets)
         with drafting(path, INVENTORY) as draft:
@@ -93,22 +107,32 @@ class Inventory(Mapping[str, Word]):
                 packed = [pack_word(e) if isinstance(e, Word) else e for e in entries]
                 blocks.append(draft.add("words", as_block(packed)))
             catalogue = pack_catalogue(self.targets.values(), self.language)
-            draft.commit(
-                {
-                    "provenance": self.provenance,
-                    "catalogue": draft.add("catalogue", catalogue),
-                    "space": self._space and draft.add("space", self._space().arrays),
-                    "block_words": _BLOCK_WORDS,
-                    "blocks": blocks,
-                }
-            )
-            versions, place = self._versions, Path(path).resolve()
-            if place in self._sources:  # the blocks that we read from are about to go
+            content = {
+                "provenance": self.provenance,
+                "catalogue": draft.add("catalogue", catalogue),
+                "space": self._space and draft.add("space", self._space().arrays),
+                "block_words": _BLOCK_WORDS,
+                "blocks": blocks,
+            }
+            draft.commit(content)
+            versions, folder = self._versions, Path(path).resolve()
+            if folder in self._sources:  # the blocks that we read from are about to go
                 vars(self).update(vars(Inventory.open(path)))
-            self._versions = versions | {place: _saved(path)}
+            self._versions = versions | {folder: _saved(path)}
 
     def tag(self, text: Text | Index | Iterable[Text], *, threshold: float = 0.0) -> list[Tag]:
-        """Tag this inventory's words in running text, usages or an index."""
+        """Tag this inventory's words.
+
+        Args:
+            text: A string, a `Document` or a `Usage`; several of those; or an index.
+            threshold: Below this confidence, a tag has no sense.
+
+        Returns:
+            A tag for each usage, and for each occurrence in running text, in order.
+
+        >>> [(tag.lemma, tag.start, tag.end) for tag in senses.tag("We caught a bass.")]
+        [('bass', 12, 16)]
+        """
         tagger = Tagger(self, threshold)
         if isinstance(text, Index):
             return list(tagger.tag_index(text))
@@ -123,6 +147,11 @@ class Inventory(Mapping[str, Word]):
         merged = {**self.provenance, **(provenance or {})}
         copy = Inventory(self.targets.values(), entry, self.language, merged, self._space)
         return copy.inheriting(self)
+
+    def choose(self, words: str | Iterable[str] | None) -> list[Word]:
+        """The words that these name, each once; or, where none is named, all."""
+        names = [words] if isinstance(words, str) else words or self
+        return list({word.name: word for word in map(self.__getitem__, names)}.values())
 
     def only(self, words: Iterable[str]) -> Inventory:
         """A copy with these words and no others."""
@@ -144,16 +173,18 @@ class Inventory(Mapping[str, Word]):
         return self._space is not None
 
     def space(self) -> Space:
+        """The word space that its taggers share."""
         if self._space is None:
             raise StoreError("This inventory has no word space: its method needs none.")
         return self._space()
 
     def look_up(self, word: str, pos: str = "") -> Word | None:
-        """The entry for a lemma or one of its forms, in that part of speech or in none."""
+        """The entry for a lemma or a form, in the part of speech `pos` or in none; else None."""
         name = self.name_of(word, pos)
         return None if name is None else self._load(name)
 
     def name_of(self, word: str, pos: str = "") -> str | None:
+        """The name of the word that `look_up` would give."""
         [form] = self.language.normalise([" ".join(word.split())])
         names = self._names.get(form) or self._names.get(self.language.lemmatise([form])[0], [])
         for wanted in (pos, ""):
@@ -163,7 +194,7 @@ class Inventory(Mapping[str, Word]):
         return None if pos else max(names, key=lambda n: self.outline(n).count, default=None)
 
     def as_dict(self, words: Iterable[str] | None = None) -> dict[str, Any]:
-        """What `show --json` prints."""
+        """The provenance, and `words` or all, as plain data: what `show --json` prints."""
         return {"words": [self[name].as_dict() for name in words or self], **self.provenance}
 
     @cached_property
@@ -214,9 +245,10 @@ def check_inventory_output(
             "lose that change. Run this again, or save elsewhere."
         )
     if opened is None and not over_edits and saved.get("provenance", {}).get("edited"):
+        keeping = "senseinduce induce " * listener.get().flags + option("keep", str(path))
         raise StoreError(
             f"{path} carries your edits, which would be lost. Choose another output path, "
-            f"or carry them over with `senseinduce induce --keep {path}`."
+            f"or carry them over with `{keeping}`."
         )
 
 

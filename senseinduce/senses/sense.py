@@ -7,7 +7,12 @@ from senseinduce.corpus.concordance import Example
 
 
 class Match(NamedTuple):
-    """A WordNet sense, and how well it fits."""
+    """A WordNet sense, and how well it fits.
+
+    Attributes:
+        key, gloss: Its name and its definition in WordNet.
+        score: Its fit; or, where labels made the match, its share of them.
+    """
 
     key: str
     gloss: str
@@ -16,24 +21,56 @@ class Match(NamedTuple):
 
 @dataclass(frozen=True)
 class Sense:
+    """One sense of a word.
+
+    Attributes:
+        id: Such as `bass#2`. A word never gives one out twice.
+        label: Its first clues, or the name that a user gave it.
+        share: Its part of the word's sampled usages.
+        clues, clue_weights: Words that occur around it, the most telling first, at a weight of 1.
+        related: Words that mean something like it.
+        examples: Concordance lines, the best first.
+        clusters: The fine clusters that it is made of.
+        wordnet, class_name: Its match and its class. In a mapped word, no match may be a new sense.
+        label_shares: P(label | sense), where it was mapped by labels.
+        stability: From 0 to 1, where it was asked for.
+        edits: What a user did to it: named, merged, split or taught.
+
+    >>> senses["bass"].senses[0].id
+    'bass#1'
+    """
+
     id: str
     label: str
     share: float
-    clues: tuple[str, ...]  # words that occur around this sense, the most telling first
+    clues: tuple[str, ...]
     clue_weights: tuple[float, ...]
-    related: tuple[str, ...]  # words that mean something like it
+    related: tuple[str, ...]
     examples: tuple[Example, ...]
-    clusters: tuple[int, ...]  # the fine clusters that it is made of
-    wordnet: Match | None = None  # in a mapped word, None is a candidate new sense
+    clusters: tuple[int, ...]
+    wordnet: Match | None = None
     class_name: str | None = None
-    label_shares: dict[str, float] = field(default_factory=dict, hash=False)  # P(label | sense)
-    stability: float | None = None  # from 0 to 1, where it was asked for
-    edits: tuple[str, ...] = ()  # what a user did to it: named, merged, split or taught
+    label_shares: dict[str, float] = field(default_factory=dict, hash=False)
+    stability: float | None = None
+    edits: tuple[str, ...] = ()
 
 
 @dataclass(slots=True)
 class Tag:
-    """One occurrence's sense; `None` where the tagger abstains, and then `reason` says why."""
+    """One occurrence's sense.
+
+    Attributes:
+        id, document: A usage's id; or in running text `document:start`, and the document's id.
+        lemma, pos, start, end: The word, and its characters in the text.
+        sense, label: The sense's id and label. None where the tagger abstains; `reason` says why.
+        confidence, scores: From 0 to 1: for that sense, and by id for each that has any weight.
+        clues: The words that decided it.
+        row: A usage's own columns.
+        wordnet: The sense's key, if it has one. `as_dict` gives it where the word `is_mapped`.
+
+    >>> senses.tag("He played bass in a jazz trio.")[0].as_dict()["id"]
+    '1:10'
+    """
 
     id: str | int
     lemma: str
@@ -45,11 +82,11 @@ class Tag:
     clues: list[str] = field(default_factory=list)
     label: str | None = None
     pos: str | None = None
-    document: str | None = None  # for running text
+    document: str | None = None
     reason: str | None = None
-    row: dict[str, Any] | None = field(default=None, repr=False)  # a usage's own columns
-    wordnet: str | None = None  # the sense's key, where it has one
-    is_mapped: bool = field(default=False, repr=False)  # then even no key is worth saying
+    row: dict[str, Any] | None = field(default=None, repr=False)
+    wordnet: str | None = None
+    is_mapped: bool = field(default=False, repr=False)
 
     def as_dict(self) -> dict[str, Any]:
         """One JSON line of `tag`."""

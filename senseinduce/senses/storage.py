@@ -73,12 +73,12 @@ class Saved:
             catalogue = orjson.loads(self._block(self.content["catalogue"])["json"].data)
             self.language = Language.from_json(catalogue["language"])
             self.targets = [Target(**TARGET.load_row(row)) for row in _frozen(catalogue["targets"])]
-        self._places = {target.name: place for place, target in enumerate(self.targets)}
+        self._positions = {target.name: position for position, target in enumerate(self.targets)}
 
     def word(self, name: str) -> Arrays:
         with self.store.reading():
-            number, place = divmod(self._places[name], self.content["block_words"])
-            return from_block(self._block(self.content["blocks"][number]), place)
+            number, position = divmod(self._positions[name], self.content["block_words"])
+            return from_block(self._block(self.content["blocks"][number]), position)
 
     def space(self) -> Space:
         if self._space is None:
@@ -92,11 +92,13 @@ class Saved:
 
 def as_block(words: list[Arrays]) -> Arrays:
     """Packed words, named so that they can share a file."""
-    return {f"{place}/{half}": word[half] for place, word in enumerate(words) for half in _HALVES}
+    return {
+        f"{position}/{half}": word[half] for position, word in enumerate(words) for half in _HALVES
+    }
 
 
-def from_block(block: Arrays, place: int) -> Arrays:
-    return {half: block[f"{place}/{half}"] for half in _HALVES}
+def from_block(block: Arrays, position: int) -> Arrays:
+    return {half: block[f"{position}/{half}"] for half in _HALVES}
 
 
 def pack_catalogue(targets: Iterable[Target], language: Language) -> Arrays:

@@ -78,10 +78,9 @@ class Tagger:
             return
         self._inventory.language.check_matches(corpus.language, "The index", "the inventory")
         spread = process_map if len(self._inventory.targets) >= _MANY_WORDS else task_map
+        each = spread if corpus.store else parallel_map
         tag_shard = _ShardTagger(self._inventory, self._threshold, corpus)
-        for tagged in (spread if corpus.store else parallel_map)(
-            tag_shard, corpus.shards, "Tagging"
-        ):
+        for tagged in each(tag_shard, corpus.shards, "Tagging"):
             yield corpus, tagged
 
     def tag_usages(self, index: Index, usages: Sequence[Usage]) -> list[Tag]:
@@ -138,14 +137,14 @@ class _ShardTagger:
     def __call__(self, number: int) -> Tagged:
         targets, finder = self._search
         runs: list[tuple[Names, Array, int, list[Answers]]] = []
-        for place, firsts, length in finder.runs(self._index, number):
-            if (word := self._inventory.outline(targets[place].name)).senses:
+        for target, firsts, length in finder.runs(self._index, number):
+            if (word := self._inventory.outline(targets[target].name)).senses:
                 found = Occurrences(np.full(len(firsts), number), firsts, firsts + length - 1)
                 answers = _answer(self._inventory, word, self._index, found)
                 runs.append((Names.of(word), firsts, length, answers))
         # Text without parts of speech fits both bank.n and bank.v, and goes to the commoner.
         runs.sort(key=lambda run: (run[2], run[0].lemma, -run[0].occurrences))
-        names = [own for own, *_ in runs]
+        names = [run_names for run_names, *_ in runs]
         words = np.repeat(np.arange(len(runs)), [len(run[1]) for run in runs])
         firsts = np.concatenate([words[:0], *(run[1] for run in runs)])
         rivals: dict[tuple[str, int], int] = {}
@@ -157,18 +156,8 @@ class _ShardTagger:
         documents, starts, ends = self._index.shard(number).spans(firsts, lasts)
         words, firsts, lasts, documents = np.array([words, firsts, lasts, documents], np.int32)
         joined = Answers.joined([part for *_, parts in runs for part in parts])
-        return Tagged(
-            number,
-            self._threshold,
-            names,
-            words,
-            firsts,
-            lasts,
-            documents,
-            starts,
-            ends,
-            joined[order],
-        )
+        located = words, firsts, lasts, documents, starts, ends
+        return Tagged(number, self._threshold, names, *located, joined[order])
 
     @cached_property
     def _search(self) -> tuple[list[Target], Finder]:

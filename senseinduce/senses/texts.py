@@ -38,12 +38,12 @@ class Texts:
             documents = (_as_document(item) for item in chain([first], items))
             return cls(Index.build(documents, lang=inventory.language))
         usages = [item for item in chain([first], items) if isinstance(item, Usage)]
-        index, words, located = place_usages(usages, inventory)
+        index, words, located = locate_usages(usages, inventory)
         rows = defaultdict(list)
         for row, word in enumerate(words):
             if word and located.firsts[row] >= 0:
                 rows[word.name].append(row)
-        return cls(index, {name: located[np.array(own)] for name, own in rows.items()})
+        return cls(index, {name: located[np.array(members)] for name, members in rows.items()})
 
     def occurrences(self, word: Word, where: Where | None = None) -> Occurrences:
         if self.marked is None:
@@ -68,7 +68,7 @@ class Texts:
         return lent.inheriting(inventory)
 
 
-def place_usages(
+def locate_usages(
     usages: Sequence[Usage], inventory: Inventory
 ) -> tuple[Index, list[Word | None], Occurrences]:
     """An index of the usages' texts, each one's word, and its tokens there (-1 if it is absent)."""
@@ -87,7 +87,7 @@ def place_usages(
 def contexts_of_lines(lines: Sequence[Example], word: Word, inventory: Inventory) -> Contexts:
     """The contexts of concordance lines, one for each."""
     usages = [Usage(word.lemma, e.text, e.document, word.target.pos, e.start, e.end) for e in lines]
-    index, _, located = place_usages(usages, inventory)
+    index, _, located = locate_usages(usages, inventory)
     return contexts_of(index, located)
 
 

@@ -27,7 +27,7 @@ class WordGraph:
     words: tuple[str, ...] = ()
     weights: tuple[float, ...] = ()
     clusters: tuple[int, ...] = ()  # -1 for none
-    hubs: tuple[int, ...] = ()  # places in `words`
+    hubs: tuple[int, ...] = ()  # indices into `words`
     edges: tuple[tuple[int, int, float], ...] = ()
 
 
@@ -40,17 +40,31 @@ class Usages:
     lasts: Array
     clusters: Array  # its fine cluster; -1 where the tagger abstains
     confidences: Array
-    documents: Array  # a place in `Word.documents`
-    points: Array  # [usage, xy] its place on the map of usages
+    documents: Array  # an index into `Word.documents`
+    points: Array  # [usage, xy] its point on the map of usages
 
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Word:
-    """A word's senses, commonest first. It has none where there was too little evidence."""
+    """A word's senses, and the tagger that tells them apart.
+
+    Attributes:
+        target: Its `name`, `lemma`, part of speech and any forms that were asked for.
+        count: Its occurrences in the corpus.
+        forms: The forms that it covers, and their counts.
+        senses: The commonest first; none where there was too little evidence.
+        notes: What the user should know of them.
+        unseen: WordNet's senses that none of them matches; None until it `is_mapped`.
+
+    The other fields serve pictures, tagging and editing.
+
+    >>> round(sum(sense.share for sense in senses["bass"].senses), 6)
+    1.0
+    """
 
     target: Target
     count: int
-    forms: dict[str, int]  # the forms that it covers, and their counts
+    forms: dict[str, int]
     senses: tuple[Sense, ...] = ()
     notes: tuple[str, ...] = ()
     graph: WordGraph = field(default_factory=WordGraph)  # of its clue words
@@ -58,13 +72,11 @@ class Word:
     documents: tuple[tuple[str, dict[str, str]], ...] = ()  # ids and metadata
     usages: Usages | None = None
     model: Model | None = None
-    unseen: tuple[Match, ...] | None = None  # WordNet's other senses; None until it is mapped
+    unseen: tuple[Match, ...] | None = None
     cluster_clues: tuple[tuple[str, ...], ...] = ()  # a few words for each fine cluster
     dropped: tuple[tuple[int, ...], ...] = ()  # the fine clusters of each sense that a user dropped
     retired: dict[str, str] = field(default_factory=dict)  # ids out of use, and what became of each
-    labels: tuple[
-        Example, ...
-    ] = ()  # a user's; each has a `cluster` of the sense that it was given
+    labels: tuple[Example, ...] = ()  # a user's, each with a `cluster` of the sense it was given
     learner: str = ""  # the one that last taught it
     history: tuple[Word, ...] = ()  # its states before each edit, the earliest first
 
@@ -121,7 +133,7 @@ class Word:
         )
 
     def as_dict(self) -> dict[str, Any]:
-        """What `show --json` and `map --json` print."""
+        """The word and its senses as plain data: what `show --json` and `map --json` print."""
         unseen = {"unseen": [match._asdict() for match in self.unseen or ()]}
         return {
             "lemma": self.lemma,
@@ -129,24 +141,7 @@ class Word:
             "count": self.count,
             "forms": self.forms,
             "notes": list(self.notes),
-            "senses": [
-                {
-                    "id": sense.id,
-                    "label": sense.label,
-                    "share": sense.share,
-                    **({} if sense.stability is None else {"stability": sense.stability}),
-                    **({"edits": list(sense.edits)} if sense.edits else {}),
-                    "clues": list(sense.clues),
-                    "related": list(sense.related),
-                    "examples": [
-                        {name: value for name, value in vars(example).items() if name != "cluster"}
-                        | {"clues": list(example.clues)}
-                        for example in sense.examples
-                    ],
-                    **(_mapping(sense) if self.is_mapped else {}),
-                }
-                for sense in self.senses
-            ],
+            "senses": [_sense_dict(sense, self.is_mapped) for sense in self.senses],
             **(unseen if self.is_mapped else {}),
         }
 
@@ -157,9 +152,21 @@ class Word:
         return word_html(self)
 
 
-def _mapping(sense: Sense) -> dict[str, Any]:
-    return {
+def _sense_dict(sense: Sense, is_mapped: bool) -> dict[str, Any]:
+    examples = [vars(example) | {"clues": list(example.clues)} for example in sense.examples]
+    mapping = {
         "wordnet": sense.wordnet and sense.wordnet._asdict(),
         "class_name": sense.class_name,
         "label_shares": sense.label_shares,
+    }
+    return {
+        "id": sense.id,
+        "label": sense.label,
+        "share": sense.share,
+        **({} if sense.stability is None else {"stability": sense.stability}),
+        **({"edits": list(sense.edits)} if sense.edits else {}),
+        "clues": list(sense.clues),
+        "related": list(sense.related),
+        "examples": [{k: v for k, v in example.items() if k != "cluster"} for example in examples],
+        **(mapping if is_mapped else {}),
     }

@@ -16,7 +16,7 @@ from senseinduce.io.reading import read_usages
 from senseinduce.io.records import Document, Usage, word_class
 from senseinduce.runtime.errors import InputError
 from senseinduce.runtime.files import PathLike
-from senseinduce.runtime.reporting import note
+from senseinduce.runtime.reporting import note, option
 from senseinduce.senses.inventory import Inventory
 from senseinduce.senses.sense import Tag
 from senseinduce.senses.tagger import NO_EVIDENCE, NOT_IN_INVENTORY, NOT_IN_TEXT, Tagger
@@ -28,15 +28,30 @@ _LITTLE_TEXT = 200_000  # words
 
 
 class Clustered(NamedTuple):
-    tags: list[Tag]  # one for each usage, in order
+    """What `cluster` finds.
+
+    Attributes:
+        tags: One for each usage, in order.
+        senses: The senses that those name.
+    """
+
+    tags: list[Tag]
     senses: Inventory
 
 
 def cluster(usages: PathLike | Iterable[Usage], **options: Unpack[InductionOptions]) -> Clustered:
     """Group the usages of each lemma and part of speech by sense.
 
-    The usages themselves are clustered. The word space comes from `background`, or else from
-    the texts of all the usages.
+    Args:
+        usages: A table with a lemma and a text in each row, or `Usage`s.
+        **options: As for `induce`. With no `background`, their texts give the word space.
+
+    Returns:
+        A tag for each usage, and the senses.
+
+    >>> tags, found = si.cluster([si.Usage("bass", "We caught a bass.")], method="usage-graph")
+    >>> tags[0].lemma, list(found)
+    ('bass', ['bass'])
     """
     name = str(usages) if isinstance(usages, str | os.PathLike) else "The table"
     given: dict[str, Any] = dict(options)
@@ -52,7 +67,7 @@ def cluster(usages: PathLike | Iterable[Usage], **options: Unpack[InductionOptio
     if may_borrow and index.vocabulary.tokens < _LITTLE_TEXT:
         note(
             f"{index.vocabulary.tokens:,} words are few to learn a word space from. "
-            "An index of a larger corpus, as --background, gives better senses."
+            f"An index of a larger corpus, as {option('background')}, gives better senses."
         )
 
     @cache
@@ -63,17 +78,14 @@ def cluster(usages: PathLike | Iterable[Usage], **options: Unpack[InductionOptio
     occurrences, spans = locate(index, rows, lambda usage: target(usage.lemma, usage.pos))
     groups: dict[Target, list[int]] = defaultdict(list)
     for row, usage in enumerate(rows):
-        own = groups[target(usage.lemma, usage.pos)]
+        members = groups[target(usage.lemma, usage.pos)]
         if occurrences.firsts[row] >= 0:
-            own.append(row)
+            members.append(row)
     found = []
-    for group, own in groups.items():
-        forms = Counter(
-            index.language.normalise(" ".join(rows[r].text[slice(*spans[r])].split()) for r in own)
-        )
-        found.append(
-            (Word(group, len(own), dict(forms.most_common())), occurrences[np.array(own, int)])
-        )
+    for group, members in groups.items():
+        written = (" ".join(rows[row].text[slice(*spans[row])].split()) for row in members)
+        forms = dict(Counter(index.language.normalise(written)).most_common())
+        found.append((Word(group, len(members), forms), occurrences[np.array(members, int)]))
     inventory = inducer.inventory(found)
 
     tags = Tagger(inventory).tag_usages(index, rows)
@@ -85,6 +97,6 @@ def cluster(usages: PathLike | Iterable[Usage], **options: Unpack[InductionOptio
     if blank := sum(tag.reason == NO_EVIDENCE for tag in tags):
         note(
             f"{blank:,} of {len(tags):,} usages got no sense because too little is known of the "
-            "words around them." + " A --background lends that knowledge." * may_borrow
+            "words around them." + f" A {option('background')} lends that knowledge." * may_borrow
         )
     return Clustered(list(with_summary(tags)), inventory)

@@ -23,12 +23,19 @@ _USAGES = 2000
 
 @dataclass(frozen=True)
 class Comparison:
-    inventories: dict[str, Inventory]  # by method
-    # word, method, method: the adjusted Rand index over the usages that both tag; None for none
+    """What `compare` finds.
+
+    Attributes:
+        inventories: Each method's senses.
+        agreement: By word and two methods, the adjusted Rand index over the usages that both tag.
+            It is None where there are none.
+    """
+
+    inventories: dict[str, Inventory]
     agreement: dict[str, dict[str, dict[str, float | None]]]
 
     def as_dict(self) -> dict[str, Any]:
-        """What `induce --method all --json` prints."""
+        """Both attributes as plain data: what `induce --method all --json` prints."""
         methods = {name: senses.as_dict() for name, senses in self.inventories.items()}
         return {"methods": methods, "agreement": self.agreement}
 
@@ -42,22 +49,32 @@ def compare(
     forms: Sequence[str] | Mapping[str, Sequence[str]] | None = None,
     **options: Unpack[InductionOptions],
 ) -> Comparison:
-    """Induce `words` by each method, and tag the same usages with each.
+    """Induce words by several methods, and tag the same usages with each.
 
-    A setting goes to the methods that have it, and the preset to those that follow a paper.
-    The other options are those of `induce`.
+    Args:
+        source, words, where, forms: As for `induce`.
+        methods: Their names. By default, all that need no language model.
+        **options: As for `induce`. A setting or a preset goes to the methods that have it.
+
+    Returns:
+        Each method's senses, and how far each two agree.
+
+    >>> found = si.compare(index, "bass", methods=["usage-graph", "hyperlex"])
+    >>> found.agreement["bass"]["usage-graph"]["hyperlex"] > 0
+    True
     """
     words = [words] if isinstance(words, str) else list(words)
     methods = [methods] if isinstance(methods, str) else list(methods)
     shared: dict[str, Any] = dict(options)
-    chosen = _configurations(
-        methods, shared.pop("settings", None) or {}, shared.pop("preset", "default")
-    )
+    settings, preset = shared.pop("settings", None) or {}, shared.pop("preset", "default")
+    chosen = _configurations(methods, settings, preset)
     opened = open_inducer(source, **shared)
     index, seed = opened.index, opened.seed
     shared |= {"background": opened.background, "where": where, "forms": forms}
     with listening(cache(listener.get().on_note)):  # every method would name an absent word
-        inventories = {name: induce(index, words, **shared | own) for name, own in chosen.items()}
+        inventories = {
+            name: induce(index, words, **shared | arguments) for name, arguments in chosen.items()
+        }
     agreement: dict[str, dict[str, dict[str, float | None]]] = {}
     for name, word in next(iter(inventories.values())).items():
         contexts, _ = sample(index, find(index, word.target, where)[0], _USAGES, seed)
@@ -80,11 +97,11 @@ def _configurations(
     chosen: dict[str, dict[str, Any]] = {}
     for name in methods:
         method = METHODS[name]
-        own = {key: value for key, value in settings.items() if method.takes(key)}
-        own_preset = "default" if preset == "paper" and not method.paper else preset
-        get_method(name, own, own_preset)
-        chosen[name] = {"method": name, "settings": own, "preset": own_preset}
-    if unused := set(settings).difference(*(own["settings"] for own in chosen.values())):
+        its_settings = {key: value for key, value in settings.items() if method.takes(key)}
+        its_preset = "default" if preset == "paper" and not method.paper else preset
+        get_method(name, its_settings, its_preset)
+        chosen[name] = {"method": name, "settings": its_settings, "preset": its_preset}
+    if unused := set(settings).difference(*(each["settings"] for each in chosen.values())):
         raise SettingError(f"No method has a setting {min(unused)!r}. `induce --help` lists them.")
     return chosen
 

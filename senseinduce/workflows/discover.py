@@ -17,8 +17,7 @@ from senseinduce.runtime.parallel import process_map, slices
 from senseinduce.runtime.store import INVENTORY, holds
 from senseinduce.senses.inventory import Inventory, as_inventory, check_inventory_output
 from senseinduce.senses.word import Word
-from senseinduce.workflows.induce import InductionOptions, open_inducer
-from senseinduce.workflows.induce_all import induce_all
+from senseinduce.workflows.induce import InductionOptions, induce_all, open_inducer
 
 LIMIT = 5000  # words of a corpus to look at
 _BATCH_WORDS = 250
@@ -28,6 +27,13 @@ Contrast = tuple[str, str, str]  # a metadata field, and two of its values
 
 @dataclass(frozen=True, repr=False)
 class Finding:
+    """A word that `discover` ranks.
+
+    Attributes:
+        word: The word, with its senses.
+        evidence: Its `score`, and the ids of the `senses` that earned it.
+    """
+
     word: Word
     evidence: Rating
 
@@ -54,11 +60,21 @@ def discover(
     save: PathLike | None = None,
     **options: Unpack[InductionOptions],
 ) -> list[Finding]:
-    """Rank words by how clearly they are ambiguous, and return the `top` ones, or with None all.
+    """Rank words by how clearly they are ambiguous.
 
-    With `contrast=(field, a, b)`, rank them by how far their senses differ between the documents
-    with those two values. `source` is an inventory, or else a corpus whose `limit` commonest
-    content words (5,000 unless told) go through `induce_all`, into `save` if it is given.
+    Args:
+        source: An inventory; or an index or a corpus, which goes through `induce_all`.
+        top: How many words to return; None for all.
+        limit: Looks at so many of the commonest words: of a corpus, 5,000 by default.
+        contrast: A field and two of its values. Ranks by how far the senses differ between them.
+        save: A folder to keep a corpus's senses in.
+        **options: For a corpus, as for `induce`.
+
+    Returns:
+        The findings, the highest score first.
+
+    >>> [0 < finding.evidence.score <= 1 for finding in si.discover(senses, top=2)]
+    [True, True]
     """
     for name, number in (("top", top), ("limit", limit)):
         if number is not None and number < 1:

@@ -5,11 +5,7 @@ from collections.abc import Sequence
 
 from senseinduce.corpus.inputs import Inputs
 from senseinduce.editing.history import logged, undo
-from senseinduce.editing.regrouping import (
-    drop,
-    merge,
-    rename,
-)
+from senseinduce.editing.regrouping import drop, merge, rename
 from senseinduce.runtime.errors import SettingError
 from senseinduce.runtime.files import PathLike
 from senseinduce.senses.inventory import Inventory, as_inventory
@@ -31,12 +27,22 @@ _FORMS = {
 def edit(
     senses: Inventory | PathLike, action: str, *arguments: str | int, index: Inputs | None = None
 ) -> Inventory:
-    """A copy of the inventory with one more edit, or one less. Nothing is saved.
+    """Merge, split, rename or drop senses, or undo that.
 
-    The edits are `"merge", id, id, ...`, `"split", id[, parts]`, `"rename", id, name`,
-    `"drop", id, ...` and `"undo"`. `index` lends text to a split.
+    Args:
+        senses: An inventory, or its folder.
+        action: `merge`, `split`, `rename`, `drop` or `undo`.
+        *arguments: Ids; and after the id, a split's number of parts or the new name.
+        index: An index, a corpus or a table of usages, which lends text to a split.
+
+    Returns:
+        A copy of the inventory with one more edit, or one less. Nothing is saved.
+
+    >>> si.edit(senses, "rename", "bass#1", "commonest")["bass"].senses[0].label
+    'commonest'
     """
     inventory, given = as_inventory(senses), list(map(str, arguments))
+    written = " ".join([action, *given])
     match action, given:
         case "undo", []:
             return undo(inventory)
@@ -54,10 +60,8 @@ def edit(
             inventory, edited = split(inventory, word, sense, _parts(parts), index)
         case _:
             forms = _FORMS.get(action) or "; ".join(_FORMS.values())
-            raise SettingError(
-                f"Cannot read the edit {' '.join([action, *given])!r}. Write: {forms}."
-            )
-    return logged(inventory, [(word, edited)], " ".join([action, *given]))
+            raise SettingError(f"Cannot read the edit {written!r}. Write: {forms}.")
+    return logged(inventory, [(word, edited)], written)
 
 
 def _senses(inventory: Inventory, ids: Sequence[str]) -> tuple[Word, list[Sense]]:
@@ -67,13 +71,13 @@ def _senses(inventory: Inventory, ids: Sequence[str]) -> tuple[Word, list[Sense]
         if not (parts := _ID.fullmatch(id)):
             raise SettingError(f"{id!r} is not a sense's id, such as {next(iter(inventory))}#1.")
         name, rest = parts.groups()
-        own = inventory[name]
-        alike = [other.name for other in inventory.targets.values() if other.lemma == own.lemma]
-        if len(alike) > 1 and name != own.name:
+        named = inventory[name]
+        alike = [other.name for other in inventory.targets.values() if other.lemma == named.lemma]
+        if len(alike) > 1 and name != named.name:
             raise SettingError(f"{id!r} could be a sense of {' or '.join(alike)}. Say which.")
-        if word and own.name != word.name:
+        if word and named.name != word.name:
             raise SettingError(f"{ids[0]} and {id} are senses of different words. Edit one word.")
-        word = own
+        word = named
         # A number is the id's own, even where another sense has it as its name.
         if not (sense := find_sense(word, f"{word.name}#{rest}" if rest.isdecimal() else rest)):
             raise SettingError(no_such_sense(word, id))

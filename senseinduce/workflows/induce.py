@@ -1,7 +1,8 @@
-"""Inducing the senses of chosen words."""
+"""Inducing the senses of chosen words, or of a corpus's whole vocabulary."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Any, Unpack
 
 from senseinduce.analysis.stability import with_stability
@@ -9,14 +10,14 @@ from senseinduce.corpus.index import Corpus, Index
 from senseinduce.corpus.inputs import Reading, open_corpus
 from senseinduce.corpus.language import Language
 from senseinduce.corpus.lookup import absence, cautions, resolve
-from senseinduce.corpus.metadata import wanted_values
+from senseinduce.corpus.metadata import check_where, wanted_values
 from senseinduce.corpus.occurrences import Occurrences, Where, find
 from senseinduce.methods import DEFAULT, get_method
-from senseinduce.methods.inducer import Inducer, check_numbers
+from senseinduce.methods.inducer import Inducer, check_numbers, content_words, resumable
 from senseinduce.runtime.errors import SettingError, UnknownWordError
 from senseinduce.runtime.files import PathLike
-from senseinduce.runtime.reporting import note
-from senseinduce.senses.inventory import Inventory, as_inventory
+from senseinduce.runtime.reporting import listener, note, option
+from senseinduce.senses.inventory import Inventory, as_inventory, check_inventory_output
 from senseinduce.senses.word import Word
 lazy from senseinduce.editing.keeping import carry_over
 
@@ -32,28 +33,6 @@ class InductionOptions(Reading, total=False):
     settings: Mapping[str, Any] | None
     preset: str
     stability: bool
-
-
-def open_inducer(
-    source: Index | Corpus,
-    *,
-    method: str = DEFAULT,
-    senses: int | None = None,
-    seed: int = 0,
-    background: Index | Corpus | None = None,
-    lang: str | Language | None = None,
-    settings: Mapping[str, Any] | None = None,
-    preset: str = "default",
-    stability: bool = False,
-    **reading: Unpack[Reading],
-) -> Inducer:
-    """Check the `InductionOptions`, and only then read the corpus."""
-    chosen = get_method(method, settings, preset)
-    check_numbers(senses, seed)
-    index, lender = open_corpus(source, background, lang, **reading)
-    return Inducer(
-        index, lender, chosen, senses, seed, assess=with_stability if stability else None
-    )
 
 
 def induce(
@@ -112,9 +91,8 @@ def induce(
             typed, target = typed.strip().removesuffix(f".{target.pos}"), replace(target, pos="")
         occurrences, counts = find(index, target, where)
         if len(occurrences):
-            word = Word(
-                target, len(occurrences), counts, notes=cautions(index, typed, target, counts)
-            )
+            notes = cautions(index, typed, target, counts)
+            word = Word(target, len(occurrences), counts, notes=notes)
             found.setdefault(word.name, (word, occurrences))
         else:
             absent.append(absence(index, typed, target, where))
@@ -126,6 +104,65 @@ def induce(
     return inventory if earlier is None else carry_over(earlier, inventory, index)
 
 
+def induce_all(
+    source: Index | Corpus,
+    path: PathLike,
+    *,
+    limit: int | None = None,
+    where: Where | None = None,
+    keep: Inventory | PathLike | None = None,
+    **options: Unpack[InductionOptions],
+) -> Inventory:
+    """Find the senses of every content word, and save them.
+
+    Finished words wait in a folder beside `path`, so the same call resumes after an interruption.
+
+    Args:
+        source, where, keep, **options: As for `induce`.
+        path: The folder to save the inventory in.
+        limit: Keeps to so many of the commonest words.
+
+    Returns:
+        The saved inventory.
+
+    >>> len(si.induce_all(index, "senses", limit=3, method="usage-graph"))
+    3
+    """
+    if limit is not None and limit < 1:
+        raise SettingError(f"The limit is {limit}; it must be 1 or more.")
+    earlier = None if keep is None else as_inventory(keep)
+    check_inventory_output(path, earlier)
+    inducer = replace(open_inducer(source, **options), is_compact=True)
+    index = inducer.index
+    targets = content_words(index, limit)
+    check_where(index, where)
+    with resumable(inducer, targets, where, Path(path)) as induced:
+        (induced if earlier is None else carry_over(earlier, induced, index)).save(path)
+    return Inventory.open(path)
+
+
+def open_inducer(
+    source: Index | Corpus,
+    *,
+    method: str = DEFAULT,
+    senses: int | None = None,
+    seed: int = 0,
+    background: Index | Corpus | None = None,
+    lang: str | Language | None = None,
+    settings: Mapping[str, Any] | None = None,
+    preset: str = "default",
+    stability: bool = False,
+    **reading: Unpack[Reading],
+) -> Inducer:
+    """Check the `InductionOptions`, and only then read the corpus."""
+    chosen = get_method(method, settings, preset)
+    check_numbers(senses, seed)
+    index, lender = open_corpus(source, background, lang, **reading)
+    return Inducer(
+        index, lender, chosen, senses, seed, assess=with_stability if stability else None
+    )
+
+
 def _forms_by_word(
     words: list[str], forms: Sequence[str] | Mapping[str, Sequence[str]] | None
 ) -> Mapping[str, Sequence[str]]:
@@ -133,10 +170,9 @@ def _forms_by_word(
         return {}
     if not isinstance(forms, Mapping):
         if len(words) != 1:
-            raise SettingError(
-                "With several words, say whose forms they are: --forms saw=saw,saws."
-            )
+            example = option("forms", "saw=saw,saws" if listener.get().flags else {"saw": ["saws"]})
+            raise SettingError(f"With several words, say whose forms they are: {example}.")
         forms = {words[0]: forms}
     if strangers := forms.keys() - set(words):
         raise SettingError(f"Forms are given for {min(strangers)!r}, which is not among the words.")
-    return {word: [own] if isinstance(own, str) else own for word, own in forms.items()}
+    return {word: [given] if isinstance(given, str) else given for word, given in forms.items()}

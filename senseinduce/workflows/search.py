@@ -1,25 +1,20 @@
 """Searching a corpus by sense."""
 
-import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import Any
-
 import numpy as np
 
-from senseinduce.corpus.concordance import Example, lines_of
-from senseinduce.corpus.contexts import REACH, Contexts, contexts_of
+from senseinduce.analysis.hits import Hits, Results, in_order, words_beside
+from senseinduce.corpus.contexts import contexts_of
 from senseinduce.corpus.index import Index
 from senseinduce.corpus.inputs import Inputs
 from senseinduce.corpus.lookup import absence, resolve, split
-from senseinduce.corpus.occurrences import Occurrences, Where
+from senseinduce.corpus.occurrences import Where
 from senseinduce.runtime.arrays import Array
 from senseinduce.runtime.errors import SettingError, UnknownWordError
 from senseinduce.runtime.files import PathLike
 from senseinduce.runtime.parallel import parallel_map, slices
-from senseinduce.runtime.reporting import note
+from senseinduce.runtime.reporting import note, option
 from senseinduce.senses.inventory import Inventory, as_inventory
-from senseinduce.senses.naming import find_sense, listing, no_such_sense, tidy
+from senseinduce.senses.naming import find_sense, listing, no_such_sense
 from senseinduce.senses.sense import Sense
 from senseinduce.senses.texts import Texts
 from senseinduce.senses.word import Word
@@ -27,67 +22,8 @@ from senseinduce.vectors.algebra import unit
 
 SORTS = ("confidence", "left", "right", "corpus")
 _BATCH = 1000  # usages, whose features fit in the processor's cache
-_SORTING_WORDS = 3
 _LISTED = 0.15  # what it adds that a sense has the very word, against a cosine
 _PUNCTUATION = "\"“”„«»'().,;:?!"
-_NOT_TEXT = re.compile(r'["“”„\\*]')  # what engines obey even between quotes
-
-
-@dataclass(frozen=True)
-class Group:
-    """The hits of one sense, in order. Their text is read when it is asked for."""
-
-    sense: Sense | None  # None for those that have no sense
-    index: Index
-    occurrences: Occurrences
-    confidences: Array
-
-    def __len__(self) -> int:
-        return len(self.occurrences)
-
-    def lines(self, page: slice = slice(None)) -> Iterator[tuple[Example, float]]:
-        lines = lines_of(self.index, self.occurrences[page])
-        for line, confidence in zip(lines, self.confidences[page].tolist(), strict=True):
-            yield line, round(confidence, 4)
-
-
-@dataclass(frozen=True)
-class Results:
-    word: Word
-    keywords: tuple[str, ...]  # the query's other words
-    groups: tuple[Group, ...]
-
-    def rows(self, page: slice = slice(None)) -> Iterator[dict[str, Any]]:
-        """Each group's hits, or this page of them, as usages that `tag` and `teach` can read."""
-        for group in self.groups:
-            for line, confidence in group.lines(page):
-                text, start, end = line.text, line.start, line.end
-                row = {
-                    "id": f"{line.document}:{line.offset + start}",
-                    "lemma": self.word.lemma,
-                    "pos": self.word.target.pos or None,
-                    "sense": group.sense and group.sense.id,
-                    "label": group.sense and group.sense.label,
-                    "guess": group.sense and group.sense.id,  # shows if `sense` was corrected
-                    "confidence": confidence,
-                    "left": text[:start],
-                    "match": text[start:end],
-                    "right": text[end:],
-                    "document": line.document,
-                    "text": text,
-                    "start": start,
-                    "end": end,
-                }
-                yield row | {f"document_{name}": value for name, value in line.metadata.items()}
-
-    def expanded(self, clues: int = 8) -> dict[str, str]:
-        """For each sense, the query with its clue words. Every word is quoted, and so is text."""
-        query = [_any_of(list(self.word.forms) or [self.word.lemma]), *map(_quoted, self.keywords)]
-        return {
-            sense.id: " AND ".join(filter(None, [*query, _any_of(sense.clues[:clues])]))
-            for group in self.groups
-            if (sense := group.sense)
-        }
 
 
 def search(
@@ -101,18 +37,32 @@ def search(
     threshold: float = 0.0,
     where: Where | None = None,
 ) -> Results:
-    """Every occurrence of the query's word, grouped by sense. Its other words must be nearby.
+    """Find every occurrence of a word, grouped by sense.
 
-    `sense`, an id or a label, keeps to one sense; so does `about`, a description of a field.
-    `sort` is confidence, left or right (by the words on that side), or corpus. Hits below
-    `threshold` confidence have no sense.
+    Args:
+        index: An index, a corpus or a table of usages.
+        query: A word of the inventory, and any others that must be near it.
+        senses: An inventory, or its folder.
+        sense: Keeps to the sense with this id or label.
+        about: Keeps to the sense that best fits this description of a field.
+        sort: `confidence`; `left` or `right`, by the words on that side; or `corpus`.
+        threshold: Hits below this confidence have no sense.
+        where: As for `induce`.
+
+    Returns:
+        The hits of each sense.
+
+    >>> [hits.sense.id for hits in si.search(index, "bass", senses, sense="bass#1").groups]
+    ['bass#1']
     """
     if sort not in SORTS:
         raise SettingError(f"There is no order {sort!r}. The orders are: {', '.join(SORTS)}.")
     if not 0 <= threshold <= 1:
         raise SettingError(f"The threshold is {threshold}; it must be from 0 to 1.")
     if sense is not None and about is not None:
-        raise SettingError("--sense and --about each pick one sense. Leave one out.")
+        raise SettingError(
+            f"{option('sense')} and {option('about')} each pick one sense. Leave one out."
+        )
     inventory = as_inventory(senses)
     word, keywords = _parse(query, inventory)
     texts = Texts.open(index, inventory)
@@ -140,17 +90,17 @@ def search(
             kept, contexts = kept[near], contexts[near]
         predicted = word.predict(contexts, inventory.space)
         confidences = predicted.confidences
-        places = np.where(confidences < threshold, -1, predicted.senses)
-        return rows.start + kept, places, confidences, _beside(contexts, sort)
+        predicted_senses = np.where(confidences < threshold, -1, predicted.senses)
+        return rows.start + kept, predicted_senses, confidences, words_beside(contexts, sort)
 
     batches = parallel_map(judge, slices(len(found), _BATCH) or [slice(0, 0)])
-    rows, places, confidences, beside = map(np.concatenate, zip(*batches, strict=True))
-    order = _order(index, sort, confidences, beside)
+    rows, predicted_senses, confidences, beside = map(np.concatenate, zip(*batches, strict=True))
+    order = in_order(index, sort, confidences, beside)
     groups = []
     for each in wanted:
-        own = order[places[order] == (word.senses.index(each) if each else -1)]
-        if each or len(own):
-            groups.append(Group(each, index, found[rows[own]], confidences[own]))
+        members = order[predicted_senses[order] == (word.senses.index(each) if each else -1)]
+        if each or len(members):
+            groups.append(Hits(each, index, found[rows[members]], confidences[members]))
     return Results(word, keywords, tuple(groups))
 
 
@@ -166,22 +116,6 @@ def _parse(query: str, inventory: Inventory) -> tuple[Word, tuple[str, ...]]:
             return word, (*terms[:start], *terms[stop:])
     shown = ", ".join(list(inventory)[:20]) + ", ..." * (len(inventory) > 20)
     raise UnknownWordError(f"No word of {query!r} is in this inventory, which has: {shown}.")
-
-
-def _beside(contexts: Contexts, sort: str) -> Array:
-    """[hit, distance] the words to sort by, as the index numbers them; -1 for none."""
-    steps = np.arange(_SORTING_WORDS * (sort in ("left", "right")))
-    columns = REACH - 1 - steps if sort == "left" else REACH + steps
-    return np.append(contexts.ids, -1)[contexts.tokens[:, columns]]
-
-
-def _order(index: Index, sort: str, confidences: Array, beside: Array) -> Array:
-    if sort == "corpus":
-        return np.arange(len(confidences))
-    ids, places = np.unique(beside, return_inverse=True)
-    spellings = [index.vocabulary.words[id] if id >= 0 else "" for id in ids.tolist()]
-    ranks = np.argsort(np.argsort(spellings))[places.reshape(beside.shape)]
-    return np.lexsort([-confidences, *ranks.T[::-1]])
 
 
 def _about(word: Word, description: str, inventory: Inventory, index: Index) -> Sense:
@@ -207,18 +141,8 @@ def _about(word: Word, description: str, inventory: Inventory, index: Index) -> 
     if max(fits) <= 0:
         raise SettingError(
             f"Nothing ties {description!r} to a sense of {word.name!r}. Use other words, or give "
-            f"--sense one of: {listing(word.senses)}."
+            f"{option('sense')} one of: {listing(word.senses)}."
         )
     best = word.senses[int(np.argmax(fits))]
     note(f"The sense most about {description!r} is {listing([best])}.")
     return best
-
-
-def _quoted(text: str) -> str:
-    plain = tidy(_NOT_TEXT.sub(" ", text))
-    return f'"{plain}"' if plain else ""
-
-
-def _any_of(words: Sequence[str]) -> str:
-    quoted = list(filter(None, map(_quoted, words)))
-    return f"({' OR '.join(quoted)})" if len(quoted) > 1 else "".join(quoted)

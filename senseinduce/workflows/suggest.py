@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from senseinduce.corpus.inputs import Inputs
-from senseinduce.editing.teaching.sampling import _POOL, sheet_rows
+from senseinduce.editing.teaching.sampling import POOL, sheet_rows
 from senseinduce.methods.inducer import check_numbers
 from senseinduce.runtime.errors import InputError, SettingError
 from senseinduce.runtime.files import PathLike
@@ -22,18 +22,29 @@ def suggest(
     count: int = 10,
     seed: int = 0,
 ) -> list[dict[str, Any]]:
-    """For each word, `count` usages from `index` to label, as the rows of a sheet.
+    """Pick the usages that are most worth labelling.
 
-    `sense` holds the current guess, for the user to correct and `teach` to read. Each next usage
-    is the one that best stands for those that nothing labelled is like yet, where a usage counts
+    Each next one best stands for those that nothing labelled is like yet, where a usage counts
     for more the less sure the tagger is (after Fujii and others 1998).
+
+    Args:
+        senses: An inventory, or its folder.
+        words: Keeps to these.
+        index: An index, a corpus or a table of usages, to pick from.
+        count: Usages for each word.
+        seed: The seed of sampling.
+
+    Returns:
+        A sheet's rows. `sense` holds the guess, for the user to correct and `teach` to read.
+
+    >>> [row["rank"] for row in si.suggest(senses, "bass", index=index, count=3)]
+    [1, 2, 3]
     """
     inventory = as_inventory(senses)
     check_numbers(None, seed)
-    if not 1 <= count <= _POOL:
-        raise SettingError(f"The number of usages is {count}; it must be from 1 to {_POOL:,}.")
-    names = [words] if isinstance(words, str) else words or inventory
-    chosen = list(dict.fromkeys(inventory[name] for name in names))
+    if not 1 <= count <= POOL:
+        raise SettingError(f"The number of usages is {count}; it must be from 1 to {POOL:,}.")
+    chosen = inventory.choose(words)
     texts = Texts.open(index, inventory)
     found = [word for word in chosen if word.senses and len(texts.occurrences(word))]
     if others := [word.name for word in chosen if word not in found]:

@@ -9,7 +9,7 @@ import statistics
 import pytest
 
 import senseinduce as si
-from senseinduce.io import read_usages
+from senseinduce.io.reading import read_usages
 from senseinduce.workflows.tag import as_labelling
 
 COUNTS = {"method": "usage-graph"}

@@ -155,7 +155,7 @@ def test_an_unusable_folder_is_one_message(small_model, spoil, tmp_path):
     (folder / "model.safetensors").write_text("cut short")
     if spoil:
         spoil(folder)
-    with pytest.raises(si.SettingError, match="Give --model a folder") as refused:
+    with pytest.raises(si.SettingError, match="Give the setting 'model' a folder") as refused:
         LanguageModel(str(folder), "auto")
     assert str(folder) in str(refused.value) and "\n" not in str(refused.value)
     assert not (folder / "ran").exists()

@@ -10,10 +10,10 @@ import pytest
 
 import senseinduce as si
 from senseinduce.corpus import index as index_module
+from senseinduce.methods import inducer as vocabulary
 from senseinduce.runtime import parallel
 from senseinduce.runtime.parallel import task_map
 from senseinduce.vectors.space import Space
-from senseinduce.workflows import induce_all as vocabulary
 from senseinduce.workflows.tag import tag_corpus
 
 

@@ -11,7 +11,7 @@ from senseinduce.corpus.vocabulary import Vocabulary
 from senseinduce.models.encoders import ENCODERS
 from senseinduce.models.model import Part
 from senseinduce.models.scorers import SCORERS
-from senseinduce.models.scorers.softmax import Softmax
+from senseinduce.models.scorers.unsupervised import Softmax
 from senseinduce.senses import inventory, storage
 from senseinduce.senses.word import Usages, WordGraph
 from senseinduce.vectors.algebra import combine, dot

@@ -66,7 +66,7 @@ def test_duplicates_count_once():
 def test_a_result_says_when_it_may_cover_another_word(sample_index):
     senses = si.induce(sample_index, ["saw", "leaves"])
     assert "also a form of 'see'" in senses["saw"].notes[0]
-    assert "--forms leaves" in senses["leave"].notes[0]
+    assert "forms=['leaves']" in senses["leave"].notes[0]
     assert list(si.induce(sample_index, "crane", forms=["cranes"])["crane"].forms) == ["cranes"]
 
 
@@ -85,7 +85,7 @@ def test_a_small_corpus_borrows_a_word_space(sample_index):
 
 def test_a_background_in_another_language_is_refused(sample_index):
     german = si.Index.build([si.Document("Die Bank", "")], lang="de")
-    with pytest.raises(si.SettingError, match="--lang de"):
+    with pytest.raises(si.SettingError, match="lang='de'"):
         si.induce(german, "bank", background=sample_index)
 
 
@@ -126,7 +126,7 @@ def test_cluster_answers_the_published_formats(shared, name, lang):
 def test_a_form_with_two_lemmas_is_named_under_both():
     text = "The leaves fell from the tree. A leaf is green. She will leave. He left the room."
     senses = si.induce([si.Document(text, "a")], ["leaf", "leave"])
-    assert "--forms leaf,leaves" in senses["leaf"].notes[0]
+    assert "forms=['leaf', 'leaves']" in senses["leaf"].notes[0]
     assert "'leaves' is also a form of 'leaf'" in senses["leave"].notes[0]
     assert "'left' is also another word" in senses["leave"].notes[1]
 

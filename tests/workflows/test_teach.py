@@ -98,7 +98,7 @@ def test_labels_add_up_and_follow_edits(senses, sample_index):
     again = si.teach(dropped, [OWN[1]], index=sample_index)
     assert [tag.label for tag in again.tag([FISH, MUSIC, ale])] == [None, "music", "beer"]
     assert len(again["bass"].labels) == 3
-    with pytest.raises(si.SettingError, match="Add --index"):
+    with pytest.raises(si.SettingError, match="Add index=INDEX"):
         si.teach(dropped, [OWN[1]])
 
 
@@ -228,5 +228,5 @@ def test_a_seed_may_be_a_phrase_that_holds_the_word(senses, sample_index):
 def test_one_word_is_taught_from_labels_of_many(senses):
     labels = [(si.Usage("bass", FISH), "bass#1"), (si.Usage("carp", "A carp."), "fish")]
     assert len(si.teach(senses, labels, word="bass")["bass"].labels) == 1
-    with pytest.raises(si.InputError, match="add --word"):
+    with pytest.raises(si.InputError, match="add word="):
         si.teach(senses, labels)

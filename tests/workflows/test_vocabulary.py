@@ -7,7 +7,7 @@ import pytest
 
 import senseinduce as si
 from senseinduce.methods import METHODS
-from senseinduce.workflows import induce_all as vocabulary
+from senseinduce.methods import inducer as vocabulary
 
 
 def words_of(inventory):

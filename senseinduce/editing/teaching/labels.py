@@ -15,9 +15,9 @@ from senseinduce.io.tables import is_blank, roles
 from senseinduce.io.writing import write_table
 from senseinduce.runtime.errors import InputError
 from senseinduce.runtime.files import PathLike
-from senseinduce.runtime.reporting import printable
+from senseinduce.runtime.reporting import option, printable
 from senseinduce.senses.inventory import Inventory
-from senseinduce.senses.texts import place_usages
+from senseinduce.senses.texts import locate_usages
 from senseinduce.senses.word import Word
 
 Labels = PathLike | Iterable[tuple[Usage, str]]
@@ -29,21 +29,15 @@ _MISREAD_MARK = "ï»¿rank"  # a sheet's first column, where its byte-order mar
 
 @dataclass(frozen=True)
 class Label:
-    place: str  # where the user gave it: "labels.csv, line 3"
+    where: str  # as in "labels.csv, line 3"
     line: Example
     sense: str  # as the user wrote it
 
 
 def marked_text(line: Example) -> str:
     """One cell that says where its word is. Offsets would not outlast a spreadsheet's changes."""
-    before, word, after = (
-        re.sub(r"\[(?=\[)", "[ ", printable(part))
-        for part in (
-            line.text[: line.start],
-            line.text[line.start : line.end],
-            line.text[line.end :],
-        )
-    )
+    parts = line.text[: line.start], line.text[line.start : line.end], line.text[line.end :]
+    before, word, after = (re.sub(r"\[(?=\[)", "[ ", printable(part)) for part in parts)
     return f"{before}[[{word}]]{after}".strip()
 
 
@@ -59,33 +53,33 @@ def read_labels(
 ) -> dict[str, list[Label]]:
     """Each word's labels, or those of `only`. A usage that cannot be found is an error."""
     if isinstance(labels, str | os.PathLike):
-        rows = [(place, usage, sense) for place, usage, sense in _read(Path(labels)) if sense]
+        rows = [(where, usage, sense) for where, usage, sense in _read(Path(labels)) if sense]
     else:
         rows = [(f"Label {n}", usage, sense) for n, (usage, sense) in enumerate(labels, 1)]
     if not rows:
-        where = labels if isinstance(labels, str | os.PathLike) else "What was given"
-        raise InputError(f"{where} holds no labelled usage. Fill in the column 'sense'.")
+        name = labels if isinstance(labels, str | os.PathLike) else "What was given"
+        raise InputError(f"{name} holds no labelled usage. Fill in the column 'sense'.")
     usages = [_unmarked(usage) for _, usage, _ in rows]
-    index, words, located = place_usages(usages, inventory)
+    index, words, located = locate_usages(usages, inventory)
     is_found = located.firsts >= 0
-    spans = zip(
-        *index.shard(0).spans(located.firsts[is_found], located.lasts[is_found]), strict=True
-    )
+    present = located[is_found]
+    spans = zip(*index.shard(0).spans(present.firsts, present.lasts), strict=True)
 
     found: dict[str, list[Label]] = {}
     problems = []
-    for (place, _, sense), usage, word, is_there in zip(rows, usages, words, is_found, strict=True):
+    for (where, _, sense), usage, word, is_there in zip(rows, usages, words, is_found, strict=True):
         _, start, end = map(int, next(spans)) if is_there else (0, 0, 0)
         if only and not (word and word.name == only.name):
             continue
         if not word:
-            problems.append(f"{place}: {usage.lemma!r} is not in this inventory.")
+            problems.append(f"{where}: {usage.lemma!r} is not in this inventory.")
         elif not is_there:
-            problems.append(f"{place}: {usage.lemma!r} is not in the text. Mark it as [[word]].")
+            problems.append(f"{where}: {usage.lemma!r} is not in the text. Mark it as [[word]].")
         else:
             line = Example(usage.text, start, end, str(usage.row.get("document") or usage.id))
-            found.setdefault(word.name, []).append(Label(place, line, sense))
-    refuse(problems, "To teach one word alone, add --word." * (None in words and not only))
+            found.setdefault(word.name, []).append(Label(where, line, sense))
+    advice = f"To teach one word alone, add {option('word')}."
+    refuse(problems, advice * (None in words and not only))
     return found
 
 
@@ -110,22 +104,24 @@ def _read(path: Path) -> Iterator[tuple[str, Usage, str | None]]:
             answer = gold.get(item_name(usage.lemma, usage.pos), {}).get(str(usage.id), {})
             yield f"{path}, id {usage.id}", usage, heaviest(answer)
         return
-    rows = [(place, row) for place, row in read_rows(path) if not all(map(is_blank, row.values()))]
+    rows = [(where, row) for where, row in read_rows(path) if not all(map(is_blank, row.values()))]
     # A spreadsheet may have made dates of the user's ids, so rows go by their numbers.
-    numbered = ((place, row | {"id": number}) for number, (place, row) in enumerate(rows))
+    numbered = ((where, row | {"id": number}) for number, (where, row) in enumerate(rows))
     by_word = from_rows(numbered, GOLD_COLUMNS)
-    senses = {int(n): heaviest(answer) for own in by_word.values() for n, answer in own.items()}
+    senses = {
+        int(n): heaviest(answer) for answers in by_word.values() for n, answer in answers.items()
+    }
     usages, problems = list(read_usages(path))[::-1], []
-    for number, (place, row) in enumerate(rows):
+    for number, (where, row) in enumerate(rows):
         sense = senses[number]
         if not is_blank(row.get(roles(tuple(row)).get("text", ""))):
             usage = usages.pop()
             if _MISREAD_MARK in row:
                 usage = replace(usage, lemma=_mended(usage.lemma), text=_mended(usage.text))
                 sense = sense and _mended(sense)
-            yield place, usage, sense
+            yield where, usage, sense
         elif sense:
-            problems.append(f"{place}: there is a label, but no text for it.")
+            problems.append(f"{where}: there is a label, but no text for it.")
     refuse(problems)
 
 

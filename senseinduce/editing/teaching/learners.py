@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from scipy.sparse import csr_array, hstack
@@ -13,7 +13,7 @@ lazy from sklearn.naive_bayes import MultinomialNB
 lazy from sklearn.neural_network import MLPClassifier
 lazy from sklearn.tree import DecisionTreeClassifier
 
-from senseinduce.models.encoders.collocations import Features
+from senseinduce.models.encoders.collocations import CollocationEncoder, Features
 from senseinduce.models.scorers.base import Scorer
 from senseinduce.models.scorers.classifiers import (
     DecisionList,
@@ -23,6 +23,8 @@ from senseinduce.models.scorers.classifiers import (
 )
 from senseinduce.runtime.arrays import Array
 from senseinduce.runtime.errors import SettingError
+from senseinduce.runtime.reporting import option
+from senseinduce.senses.word import Word
 
 _HIDDEN_UNITS = 32
 _REMEMBERED = 1200  # usages, for nearest neighbours
@@ -127,8 +129,6 @@ LEARNERS = {
     "tree": Learner(decision_tree, False),
     "network": Learner(network, True),
 }
-
-
 DEFAULT = "maxent"
 
 
@@ -136,6 +136,28 @@ def get_learner(name: str) -> Learner:
     if name not in LEARNERS:
         raise SettingError(f"There is no learner {name!r}. They are: {', '.join(LEARNERS)}.")
     return LEARNERS[name]
+
+
+def rules(word: Word) -> list[dict[str, Any]]:
+    """The decision list that tags a word, from its most reliable rule down."""
+    scorer = word.model.without_drops().scorer if word.model else None
+    if not (word.model and isinstance(scorer, DecisionList)):
+        raise SettingError(
+            f"{word.name!r} has no rules. Teach it with {option('learner', 'list')} first."
+        )
+    names = cast(CollocationEncoder, word.model.encoder).names()
+    senses = [[*word.senses, None][n] for n in word.sense_of(scorer.shares.argmax(axis=1))]
+    ranked = np.argsort(-scorer.strengths, kind="stable")[: np.count_nonzero(scorer.strengths)]
+    return [
+        {
+            "strength": round(float(scorer.strengths[rule]), 2),
+            "word": names[rule][0],
+            "place": names[rule][1],
+            "sense": (sense := senses[rule]) and sense.id,
+            "label": sense and sense.label,
+        }
+        for rule in ranked.tolist()
+    ]
 
 
 def _for_each_sense(logits: Array) -> Array:

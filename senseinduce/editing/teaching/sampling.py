@@ -14,8 +14,8 @@ from senseinduce.senses.texts import Texts, contexts_of_lines
 from senseinduce.senses.word import Word
 from senseinduce.vectors.algebra import unit
 
-_POOL = 1200
-_DOUBT = 0.5  # how much more a usage counts when the tagger cannot tell
+POOL = 1200
+_UNCERTAINTY = 0.5  # how much more a usage counts when the tagger cannot tell
 _ACROSS = 0.6  # how well a usage stands for one that is tagged with another sense
 
 
@@ -26,10 +26,8 @@ def most_useful(likeness: Array, covered: Array, weights: Array, count: int) -> 
     for _ in range(min(count, len(likeness))):
         picked.append(best := int(gains.round(3).argmax()))
         rows = np.flatnonzero(likeness[best] > covered)
-        raised = likeness[best, rows, None]
-        gains -= weights[rows] @ (
-            likeness[rows].clip(covered[rows, None], raised) - covered[rows, None]
-        )
+        before, raised = covered[rows, None], likeness[best, rows, None]
+        gains -= weights[rows] @ (likeness[rows].clip(before, raised) - before)
         covered[rows], gains[best] = raised[:, 0], -np.inf
     return picked
 
@@ -37,7 +35,7 @@ def most_useful(likeness: Array, covered: Array, weights: Array, count: int) -> 
 def sheet_rows(
     word: Word, inventory: Inventory, texts: Texts, count: int, seed: int
 ) -> list[dict[str, Any]]:
-    pool, space = texts.sample(word, _POOL, seed), inventory.space
+    pool, space = texts.sample(word, POOL, seed), inventory.space
     predictions = word.predict(pool, space)
     encoder = vector_encoder(word, pool, inventory)
     assert encoder
@@ -47,7 +45,7 @@ def sheet_rows(
         known = encoder.encode(contexts_of_lines(labelled, word, inventory), space).features
         covered = (vectors @ unit(known).T).max(axis=1, initial=0)
     # A usage with no tag has no evidence, or is of a dropped sense.
-    weights = (1 + _DOUBT * (1 - predictions.confidences)) * (predictions.senses >= 0)
+    weights = (1 + _UNCERTAINTY * (1 - predictions.confidences)) * (predictions.senses >= 0)
     likeness = vectors @ vectors.T
     likeness[predictions.senses[:, None] != predictions.senses] *= _ACROSS
     picked = most_useful(likeness, covered, weights.astype(np.float32), count)

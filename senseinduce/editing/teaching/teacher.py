@@ -11,12 +11,12 @@ from senseinduce.corpus.lookup import resolve
 from senseinduce.editing.history import origin
 from senseinduce.editing.regrouping import grouped, inheriting, unmapped, with_senses
 from senseinduce.editing.teaching.labels import Label, identity
-from senseinduce.editing.teaching.learners import DEFAULT, get_learner
+from senseinduce.editing.teaching.learners import DEFAULT
 from senseinduce.editing.teaching.training import Supervision, train
 from senseinduce.methods.shared.describe import Induced, describe
 from senseinduce.runtime.arrays import Array
 from senseinduce.runtime.errors import SettingError
-from senseinduce.runtime.reporting import note
+from senseinduce.runtime.reporting import note, option
 from senseinduce.senses.inventory import Inventory
 from senseinduce.senses.naming import find_sense, listing, marked, tidy, why_not_found
 from senseinduce.senses.sense import Sense
@@ -43,7 +43,7 @@ def redescribed(word: Word, induced: Induced, pool: Contexts, space: LazySpace) 
 
 @dataclass(frozen=True)
 class Teacher:
-    """Teaches one word. Senses go by their places in `drafts`, and the dropped ones follow."""
+    """Teaches one word. Senses are numbered as in `drafts`, and the dropped ones follow."""
 
     word: Word
     inventory: Inventory
@@ -57,12 +57,12 @@ class Teacher:
         if self.word.dropped or not all(sense.examples for sense in self.word.senses):
             raise SettingError(
                 f"{self.word.name!r} has a dropped sense or one with no examples, and it takes "
-                "text to learn those again. Add --index INDEX."
+                f"text to learn those again. Add {option('index', 'INDEX')}."
             )
         return contexts_of_lines(self._examples, self.word, self.inventory)
 
     def tags(self, contexts: Contexts) -> Array:
-        """[usage] its place among the word's senses and dropped senses as they are, or -1."""
+        """[usage] its position among the word's senses and dropped senses as they are, or -1."""
         return self.word.predict(contexts, self.inventory.space, with_dropped=True).senses
 
     def earlier_labels(self) -> list[tuple[Example, int]]:
@@ -82,13 +82,11 @@ class Teacher:
     ) -> Word:
         """`lines` are the supervision's labelled usages."""
         learner = learner or DEFAULT
-        places, tagger = train(
-            self.word, self.inventory, supervision, get_learner(learner), self.seed
-        )
+        numbers, tagger = train(self.word, self.inventory, supervision, learner, self.seed)
         if not tagger:
-            return self._as_one(drafts[places[0]], lines)
-        induced = Induced(*tagger, np.arange(len(places)))
-        clusters = places.searchsorted(supervision.labels).tolist()
+            return self._as_one(drafts[numbers[0]], lines)
+        induced = Induced(*tagger, np.arange(len(numbers)))
+        clusters = numbers.searchsorted(supervision.labels).tolist()
         lines = [replace(line, cluster=c) for line, c in zip(lines, clusters, strict=True)]
         if self.texts:
             described = redescribed(self.word, induced, supervision.pool, self.inventory.space)
@@ -97,15 +95,15 @@ class Teacher:
 
         found = {sense.clusters[0]: sense for sense in described.senses}
         senses, dropped = [], []
-        for cluster, place in enumerate(places.tolist()):
-            if place >= len(drafts):
+        for cluster, number in enumerate(numbers.tolist()):
+            if number >= len(drafts):
                 dropped.append((cluster,))
                 continue
             # A sense that only the labels show is still a sense.
-            sense = found.get(cluster) or replace(new_sense(), label=drafts[place].label)
-            own = tuple(line for line in lines if line.cluster == cluster)[:_EXAMPLES]
-            sense = replace(sense, clusters=(cluster,), examples=sense.examples or own)
-            senses.append(marked(inheriting(drafts[place], sense), "taught"))
+            sense = found.get(cluster) or replace(new_sense(), label=drafts[number].label)
+            taught_lines = tuple(line for line in lines if line.cluster == cluster)[:_EXAMPLES]
+            sense = replace(sense, clusters=(cluster,), examples=sense.examples or taught_lines)
+            senses.append(marked(inheriting(drafts[number], sense), "taught"))
         word = replace(described, senses=self.word.senses, dropped=tuple(dropped))
         return with_senses(replace(word, labels=tuple(lines), learner=learner), senses)
 
@@ -141,8 +139,10 @@ class Teacher:
         np.add.at(votes, (before, [line.cluster for line in (*examples, *lines)]), 1)
         homes = np.full(len(votes), -1)
         for sense in word.senses:
-            own = votes[list(sense.clusters), :-1]
-            homes[list(sense.clusters)] = (own + own.sum(axis=0) / (own.sum() + 1)).argmax(axis=1)
+            its_votes = votes[list(sense.clusters), :-1]
+            homes[list(sense.clusters)] = (
+                its_votes + its_votes.sum(axis=0) / (its_votes.sum() + 1)
+            ).argmax(axis=1)
 
         source = origin(word)
         senses = tuple(
@@ -174,40 +174,38 @@ class Plan:
         """Take these in, and say what is wrong with them."""
         problems = []
         for label in labels:
-            if (place := self._place(label.sense)) is None:
-                problems.append(f"{label.place}: {why_not_found(self.word, label.sense)}")
+            if (number := self._number(label.sense)) is None:
+                problems.append(f"{label.where}: {why_not_found(self.word, label.sense)}")
                 continue
-            first, its_place = self.labels.setdefault(identity(label.line), (label, place))
-            if its_place != place:
+            first, its_number = self.labels.setdefault(identity(label.line), (label, number))
+            if its_number != number:
                 problems.append(
-                    f"{label.place}: this usage is {label.sense!r} here, but {first.sense!r} in "
-                    f"{first.place}. Keep one of them."
+                    f"{label.where}: this usage is {label.sense!r} here, but {first.sense!r} in "
+                    f"{first.where}. Keep one of them."
                 )
         for name, words in seeds.items():
-            if (place := self._place(name)) is None:
+            if (number := self._number(name)) is None:
                 problems.append(why_not_found(self.word, name))
             else:
                 more = [words] if isinstance(words, str) else words
-                self.seeds[place] = [*self.seeds.get(place, ()), *more]
+                self.seeds[number] = [*self.seeds.get(number, ()), *more]
         return problems
 
     def taught(self, teacher: Teacher, learner: str, bootstraps: bool) -> Word:
         word, named = self.word, len(self.drafts)
         if not self.replaces:
             self.drafts += [sense for sense in word.senses if sense not in self.drafts]
-        # Where each sense and dropped sense now stands; the last place is for none.
+        # Where each sense and dropped sense now stands; the last entry is for none.
         moved = np.full(len(word.groups(with_dropped=True)) + 1, -1)
-        for place, sense in enumerate(word.senses):
-            moved[place] = self.drafts.index(sense) if sense in self.drafts else -1
+        for number, sense in enumerate(word.senses):
+            moved[number] = self.drafts.index(sense) if sense in self.drafts else -1
         if not self.replaces:
             moved[len(word.senses) : -1] = len(self.drafts) + np.arange(len(word.dropped))
 
-        known: dict[tuple[str, str], tuple[Example, int]] = {
-            key: (label.line, place) for key, (label, place) in self.labels.items()
-        }
-        for line, place in teacher.earlier_labels():
-            if moved[place] >= 0:
-                known.setdefault(identity(line), (line, int(moved[place])))
+        known = {key: (label.line, number) for key, (label, number) in self.labels.items()}
+        for line, number in teacher.earlier_labels():
+            if moved[number] >= 0:
+                known.setdefault(identity(line), (line, int(moved[number])))
         lines = [known[key][0] for key in sorted(known)]
         labels = np.array([known[key][1] for key in sorted(known)], int)
 
@@ -227,7 +225,7 @@ class Plan:
             return replace(taught, senses=tuple(map(unmapped, taught.senses)), unseen=None)
         return taught
 
-    def _place(self, name: str) -> int | None:
+    def _number(self, name: str) -> int | None:
         name = tidy(name)
         sense = next((draft for draft in self.drafts if name and draft.id == name), None)
         sense = sense or find_sense(self.word, name, exactly=self.allows_new)
@@ -244,18 +242,18 @@ class Plan:
     def _seeded(self, pool: Contexts) -> Array:
         """[usage] the sense whose seed words it holds, if it holds no other's; or -1."""
         holds = np.zeros((len(pool), len(self.drafts)), bool)
-        places = {word: place for place, word in enumerate(pool.words)}
-        for place, words in self.seeds.items():
+        ids = {word: id for id, word in enumerate(pool.words)}
+        for number, words in self.seeds.items():
             for typed in words:
                 # In "striped bass", the word is the usage's own, and need not be nearby too.
                 others = set(resolve(pool.index, typed).words) - set(self.word.target.words)
-                parts = [places.get(part, -2) for part in others]
+                parts = [ids.get(part, -2) for part in others]
                 is_held = np.all([(pool.tokens == part).any(axis=1) for part in parts or [-2]], 0)
                 if not is_held.any():
                     note(f"The seed {typed!r} is never near {self.word.name!r} in the sample.")
-                holds[:, place] |= is_held
+                holds[:, number] |= is_held
         seeded = np.where(holds.sum(axis=1) == 1, holds.argmax(axis=1), -1)
-        if barren := [self.drafts[place].label for place in self.seeds if place not in seeded]:
+        if barren := [self.drafts[number].label for number in self.seeds if number not in seeded]:
             raise SettingError(
                 f"No usage of {self.word.name!r} has seed words of {barren[0]!r} alone. "
                 "Give commoner words, such as the clues that `show` prints."

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from senseinduce.corpus.contexts import Contexts
-from senseinduce.editing.teaching.learners import Learner, Training
+from senseinduce.editing.teaching.learners import Training, get_learner
 from senseinduce.graphs.clustering import nearest_neighbours
 from senseinduce.models.encoders.base import DenseEncoder, Encoder
 from senseinduce.models.encoders.collocations import CollocationEncoder, Features
@@ -53,7 +53,7 @@ def vector_encoder(word: Word, contexts: Contexts, inventory: Inventory) -> Dens
 
 
 def train(
-    word: Word, inventory: Inventory, supervision: Supervision, learner: Learner, seed: int
+    word: Word, inventory: Inventory, supervision: Supervision, learner_name: str, seed: int
 ) -> tuple[Array, tuple[Encoder, Scorer] | None]:
     """The senses that have usages, and a tagger with a cluster for each if there are several."""
     samples = supervision.labelled, supervision.pool
@@ -75,6 +75,7 @@ def train(
     balance = totals**-_BALANCE * totals.sum() / (totals ** (1 - _BALANCE)).sum()
     weights = (weights[rows] * balance[senses]).astype(np.float32)
 
+    learner = get_learner(learner_name)
     if not learner.uses_vectors:
         encoder = replace(encoder, inner=None, sums_vectors=np.array([False]))
         evidence = evidence._replace(vectors=evidence.vectors[:, :0])
@@ -83,7 +84,7 @@ def train(
 
 
 def _beliefs(supervision: Supervision, evidence: Features, width: int) -> Array:
-    """[labelled, then pool usage; sense]"""
+    """[usage, sense] how far each is believed to have it: the labelled usages, then the pool."""
     count = len(supervision.labels)
     given = np.concatenate([supervision.labels, supervision.seeds])
     priors = np.concatenate([np.full(count, -1), supervision.priors])
@@ -146,9 +147,8 @@ def bootstrap(evidence: Features, width: int, labels: Array, documents: Array) -
     for _ in range(_ROUNDS):
         sizes = np.maximum(votes.sum(axis=0), 1)
         # Each sense has a nearly equal say, or the commonest would claim every neutral word.
-        rules = DecisionList.fit(
-            present, votes * (np.exp(np.log(sizes).mean()) / sizes) ** _RULE_BALANCE
-        )
+        says = (np.exp(np.log(sizes).mean()) / sizes) ** _RULE_BALANCE
+        rules = DecisionList.fit(present, votes * says)
         first = rules.first_rules(evidence.collocations)
         shares = rules.shares[first]
         is_sure = (shares.max(axis=1) >= _SURE) & (first >= 0)
@@ -167,7 +167,7 @@ def bootstrap(evidence: Features, width: int, labels: Array, documents: Array) -
 
 def nearest_senses(vectors: Array, labels: Array) -> Array:
     """[usage] the sense to whose labelled usages it is nearest, on average."""
-    return np.asarray((vectors @ unit(labels.T @ vectors).T).argmax(axis=1))
+    return (vectors @ unit(labels.T @ vectors).T).argmax(axis=1)
 
 
 def _as_shares(weights: Array) -> Array:

@@ -10,7 +10,7 @@ from senseinduce.runtime.arrays import Array
 from senseinduce.runtime.kernel import kernel
 from senseinduce.senses.word import WordGraph
 
-_CLUES = 40
+MOST_CLUES = 40
 _TELLING_RATIO = 50  # past this, the commoner word is the better clue: fish, not largemouth
 _GRAPH_DEGREE = 3
 _NEARNESS = DISTANCES**-0.7
@@ -18,12 +18,12 @@ _NEARNESS = DISTANCES**-0.7
 
 @dataclass(frozen=True)
 class Clues:
-    words: Array  # places in the contexts' words, the most telling first
+    words: Array  # indices into the contexts' words, the most telling first
     weights: Array
 
 
 def find_clues(
-    index: Index, contexts: Contexts, senses: Array, count: int, own: tuple[str, ...]
+    index: Index, contexts: Contexts, senses: Array, count: int, target_words: tuple[str, ...]
 ) -> list[Clues]:
     """For each of `count` senses, the words with the most evidence for it.
 
@@ -47,9 +47,9 @@ def find_clues(
     clues = []
     for weights in evidence.round(9):
         candidates = np.flatnonzero((weights > 0) & ~vocabulary.is_stop[contexts.ids])
-        ranked = candidates[np.argsort(-weights[candidates], kind="stable")[: 2 * _CLUES]]
-        is_own = np.array([contexts.word(word) in own for word in ranked], bool)
-        ranked = ranked[index.vocabulary.is_content[contexts.ids[ranked]] & ~is_own][:_CLUES]
+        ranked = candidates[np.argsort(-weights[candidates], kind="stable")[: 2 * MOST_CLUES]]
+        is_target = np.array([contexts.word(word) in target_words for word in ranked], bool)
+        ranked = ranked[index.vocabulary.is_content[contexts.ids[ranked]] & ~is_target][:MOST_CLUES]
         clues.append(Clues(ranked, (weights[ranked] / weights[ranked].max(initial=1e-30)).round(3)))
     return clues
 
@@ -60,19 +60,20 @@ def clue_graph(
     """Each sense's best clues, joined to those that they most often share a context with."""
     best: dict[int, tuple[float, int]] = {}
     rooms = np.rint(4.5 + 15 * np.sqrt(shares)).tolist()  # a commoner sense is drawn larger
-    for rank in range(_CLUES):
-        for place, (own, cluster) in enumerate(zip(clues, clusters, strict=True)):
-            if rank < len(own.words) and rooms[place] and int(own.words[rank]) not in best:
-                rooms[place] -= 1
-                best[int(own.words[rank])] = float(own.weights[rank]), cluster
+    for rank in range(MOST_CLUES):
+        for sense, (its_clues, cluster) in enumerate(zip(clues, clusters, strict=True)):
+            if (
+                rank < len(its_clues.words)
+                and rooms[sense]
+                and int(its_clues.words[rank]) not in best
+            ):
+                rooms[sense] -= 1
+                best[int(its_clues.words[rank])] = float(its_clues.weights[rank]), cluster
     if not best:
         return WordGraph()
     nodes = sorted(best, key=lambda word: clusters.index(best[word][1]))
-    places = np.full(len(contexts.ids), len(nodes))
-    places[nodes] = np.arange(len(nodes))
-    present = np.zeros((len(contexts), len(nodes) + 1), np.float32)
-    present[np.arange(len(contexts))[:, None], contexts.per_token(places, len(nodes))] = 1
-    together = present[:, :-1].T @ present[:, :-1]
+    present = presence(contexts, nodes).astype(np.float32)
+    together = present.T @ present
     dice = 2 * together / np.add.outer(together.diagonal(), together.diagonal())
     np.fill_diagonal(dice, 0)
     strongest = np.argsort(-dice, axis=1, kind="stable")[:, :_GRAPH_DEGREE].tolist()
@@ -87,6 +88,15 @@ def clue_graph(
     )
 
 
+def presence(contexts: Contexts, words: list[int], columns: Array | bool = True) -> Array:
+    """[usage, word] whether each of these words is there, in the columns that count."""
+    numbers = np.full(len(contexts.ids), -1)
+    numbers[words] = np.arange(len(words))
+    holds = np.zeros((len(contexts), len(words) + 1), bool)  # the last is for any other word
+    np.put_along_axis(holds, np.where(columns, contexts.per_token(numbers, -1), -1), True, axis=1)
+    return holds[:, :-1]
+
+
 @kernel
 def _tally(
     tokens: Array, sources: Array, senses: Array, order: Array, count: int, words: int
@@ -97,11 +107,8 @@ def _tally(
     start = 0
     for stop in range(1, len(order) + 1):
         usage, sense = order[start], senses[order[start]]
-        if (
-            stop < len(order)
-            and sources[order[stop]] == sources[usage]
-            and senses[order[stop]] == sense
-        ):
+        later = order[stop % len(order)]
+        if stop < len(order) and sources[later] == sources[usage] and senses[later] == sense:
             continue
         for row in order[start : stop if sense >= 0 else start]:
             for column, word in enumerate(tokens[row]):

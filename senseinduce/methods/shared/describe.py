@@ -1,7 +1,8 @@
 """From what a method found to senses that a person can read."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import zip_longest
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from senseinduce.corpus.concordance import in_line, lines_of
 from senseinduce.corpus.contexts import DISTANCES, Contexts
 from senseinduce.corpus.index import Index
 from senseinduce.corpus.occurrences import Occurrences
-from senseinduce.methods.shared.clues import Clues, clue_graph, find_clues
+from senseinduce.methods.shared.clues import Clues, clue_graph, find_clues, presence
 from senseinduce.methods.shared.placement import placement
 from senseinduce.models.encoders.base import Encoder
 from senseinduce.models.model import Model
@@ -22,7 +23,7 @@ from senseinduce.vectors.space import LazySpace, Space
 
 _EXAMPLES = 8
 _CANDIDATES = 400  # for the examples beyond those
-_RELATED = 20
+MOST_RELATED = 20
 _LABEL_WORDS = 3
 
 
@@ -58,54 +59,52 @@ def describe(
     predictions = model.predict(groups, contexts, space)
     sizes = np.bincount(predictions.senses + 1, minlength=len(groups) + 1)[1:]
     # A group that wins no usage is no sense. The others keep every usage that they had.
-    kept = [place for place in np.argsort(-sizes, kind="stable").tolist() if sizes[place]]
+    kept = [sense for sense in np.argsort(-sizes, kind="stable").tolist() if sizes[sense]]
     if not kept:
         return replace(word, notes=(*word.notes, "Too little evidence: its contexts say nothing."))
-    places = np.full(len(groups) + 1, -1)
-    places[kept] = np.arange(len(kept))
-    predictions = replace(predictions, senses=places[predictions.senses])
-    groups, sizes = [groups[place] for place in kept], sizes[kept]
+    renumbered = np.full(len(groups) + 1, -1)
+    renumbered[kept] = np.arange(len(kept))
+    predictions = replace(predictions, senses=renumbered[predictions.senses])
+    groups, sizes = [groups[sense] for sense in kept], sizes[kept]
 
     clues = find_clues(index, contexts, predictions.senses, len(groups), word.target.words)
     if induced.related is None:
         related = _related_in_space(word, contexts, clues, space())
     else:
-        related = [_interleave([induced.related[cluster] for cluster in group]) for group in groups]
-    documents, document_places = _documents(index, contexts.occurrences)
+        related = [[*dict.fromkeys(interleave(induced.related[c] for c in g))] for g in groups]
+    documents, document_of = _documents(index, contexts.occurrences)
     firsts: dict[str, int] = {}  # the pieces of a long document share its id
     ids = np.array([firsts.setdefault(id, at) for at, (id, _) in enumerate(documents)])
     shares = sizes / sizes.sum()
     graph = clue_graph(contexts, clues, [group[0] for group in groups], shares)
     picked = []
-    for place, own in enumerate(clues):
-        drawn = {w for w, c in zip(graph.words, graph.clusters, strict=True) if c in groups[place]}
-        nodes = [clue for clue in own.words.tolist() if contexts.word(clue) in drawn]
-        ranked = _rank_examples(contexts, predictions, place, own)
-        picked.append(_pick_examples(contexts, ranked, nodes, ids[document_places]))
+    for sense, its_clues in enumerate(clues):
+        drawn = {w for w, c in zip(graph.words, graph.clusters, strict=True) if c in groups[sense]}
+        nodes = [clue for clue in its_clues.words.tolist() if contexts.word(clue) in drawn]
+        ranked = _rank_examples(contexts, predictions, sense, its_clues)
+        picked.append(_pick_examples(contexts, ranked, nodes, ids[document_of]))
     rows = np.concatenate(picked)
-    deciding = dict(
-        zip(rows.tolist(), model.predict(groups, contexts[rows], space).clues(), strict=True)
-    )
+    deciding = iter(model.predict(groups, contexts[rows], space).clues())
 
     points, cluster_clues = placement(word.target, index, contexts, predictions.clusters, groups)
     found = contexts.occurrences
     senses = []
-    for place, group in enumerate(groups):
-        clue_words = tuple(contexts.word(clue) for clue in clues[place].words)
-        names = related[place] if induced.is_named_by_related else clue_words
-        rows = picked[place]
+    for sense, group in enumerate(groups):
+        clue_words = tuple(contexts.word(clue) for clue in clues[sense].words)
+        names = related[sense] if induced.is_named_by_related else clue_words
+        rows = picked[sense]
         examples = tuple(
-            replace(line, clues=tuple(deciding[row]), cluster=int(predictions.clusters[row]))
+            replace(line, clues=tuple(next(deciding)), cluster=int(predictions.clusters[row]))
             for row, line in zip(rows.tolist(), lines_of(index, found[rows]), strict=True)
         )
         senses.append(
             Sense(
-                id=f"{word.name}#{place + 1}",
-                label=", ".join(names[:_LABEL_WORDS]) or word.lemma,
-                share=float(shares[place]),
+                id=f"{word.name}#{sense + 1}",
+                label=label_of(word, names),
+                share=float(shares[sense]),
                 clues=clue_words,
-                clue_weights=tuple(clues[place].weights.tolist()),
-                related=tuple(related[place][:_RELATED]),
+                clue_weights=tuple(clues[sense].weights.tolist()),
+                related=tuple(related[sense][:MOST_RELATED]),
                 examples=examples,
                 clusters=group,
             )
@@ -124,7 +123,7 @@ def describe(
             lasts=found.lasts.astype(np.uint32),
             clusters=predictions.clusters.astype(np.int16),
             confidences=predictions.confidences.astype(np.float16),
-            documents=document_places.astype(np.uint32),
+            documents=document_of.astype(np.uint32),
             points=points,
         ),
         model=model,
@@ -135,34 +134,36 @@ def _related_in_space(
     word: Word, contexts: Contexts, clues: list[Clues], space: Space
 ) -> list[list[str]]:
     topics = [
-        own.weights @ space.topic_vectors(space.rows([contexts.word(clue) for clue in own.words]))
-        for own in clues
+        each.weights @ space.topic_vectors(space.rows([contexts.word(clue) for clue in each.words]))
+        for each in clues
     ]
     head = word.target.words[-1] if word.target.words else word.lemma
-    return space.related(head, np.array(topics, np.float32), _RELATED)
+    return space.related(head, np.array(topics, np.float32), MOST_RELATED)
 
 
-def _interleave(lists: list[Sequence[str]]) -> list[str]:
-    ranked = sorted(
-        (rank, i, word) for i, words in enumerate(lists) for rank, word in enumerate(words)
-    )
-    return list(dict.fromkeys(word for _, _, word in ranked))
+def label_of(word: Word, names: Sequence[str]) -> str:
+    return ", ".join(names[:_LABEL_WORDS]) or word.lemma
+
+
+def interleave[T](lists: Iterable[Sequence[T]]) -> tuple[T, ...]:
+    """The first item of each list, then the second of each, and so on."""
+    return tuple(item for row in zip_longest(*lists) for item in row if item is not None)
 
 
 def _documents(
     index: Index, occurrences: Occurrences
 ) -> tuple[tuple[tuple[str, dict[str, str]], ...], Array]:
-    """The ids and metadata of the documents that hold these, and each one's place among them."""
+    """The ids and metadata of the documents that hold these, and each one's index among them."""
     records: list[tuple[str, dict[str, str]]] = []
-    places = np.empty(len(occurrences), np.int64)
+    document_of = np.empty(len(occurrences), np.int64)
     for number, rows in occurrences.by_shard():
         shard = index.shard(number)
-        own, own_places = np.unique(
+        distinct, inverse = np.unique(
             shard.document_of(occurrences.firsts[rows]), return_inverse=True
         )
-        places[rows] = len(records) + own_places
-        records += map(shard.record, own.tolist())
-    return tuple(records), places
+        document_of[rows] = len(records) + inverse
+        records += map(shard.record, distinct.tolist())
+    return tuple(records), document_of
 
 
 def _rank_examples(contexts: Contexts, predictions: Predictions, sense: int, clues: Clues) -> Array:
@@ -170,10 +171,10 @@ def _rank_examples(contexts: Contexts, predictions: Predictions, sense: int, clu
     rows = np.flatnonzero(predictions.senses == sense)
     weights = np.zeros(len(contexts.ids))
     weights[clues.words] = np.sqrt(clues.weights)
-    own = contexts[rows]
+    members = contexts[rows]
     is_near = DISTANCES <= 7
-    telling = np.minimum(own.per_token(weights)[:, is_near].sum(axis=1), 1.5)
-    fullness = (own.tokens[:, is_near] >= 0).mean(axis=1)
+    telling = np.minimum(members.per_token(weights)[:, is_near].sum(axis=1), 1.5)
+    fullness = (members.tokens[:, is_near] >= 0).mean(axis=1)
     merit = (predictions.confidences[rows] * (0.3 + telling) * fullness).round(3)
     rows = rows[np.argsort(-merit, kind="stable")]
 
@@ -192,14 +193,10 @@ def _pick_examples(contexts: Contexts, ranked: Array, nodes: list[int], document
     sources = documents[ranked] if documents.any() else ranked
     picked = np.sort(np.unique(sources, return_index=True)[1])[:_EXAMPLES].tolist()
     candidates = contexts[ranked[: max(_CANDIDATES, picked[-1] + 1)]]
-    places = np.full(len(contexts.ids), len(nodes))
-    places[nodes] = np.arange(len(nodes))
-    shown = np.where(in_line(candidates), candidates.per_token(places, len(nodes)), len(nodes))
-    holds = np.zeros((len(candidates), len(nodes) + 1), bool)
-    holds[np.arange(len(candidates))[:, None], shown] = True
+    holds = presence(candidates, nodes, in_line(candidates))
     sources = sources[: len(candidates)]
     while True:
-        gains = (holds[:, :-1] & ~holds[picked, :-1].any(axis=0)).sum(axis=1)
+        gains = (holds & ~holds[picked].any(axis=0)).sum(axis=1)
         gains[(sources[:, None] == sources[picked]).any(axis=1)] = 0
         if not gains.any():
             return np.asarray(ranked[picked])

@@ -1,6 +1,7 @@
 """What the graph methods share: the words around a target, and a graph as figures draw it."""
 
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 
@@ -46,10 +47,10 @@ def neighbourhood(job: Job, size: int, significance: float) -> Graph:
     return graph.with_edges(graph.weights >= significance).without_isolates()
 
 
-def clusters_of(labels: Array, min_size: int) -> list[Array]:
-    """The nodes of each label that has enough."""
+def groups_of(graph: Graph, labels: Array, min_size: int) -> list[list[str]]:
+    """The words of each label that has enough."""
     large = np.flatnonzero(np.bincount(labels) >= min_size)
-    return [np.flatnonzero(labels == label) for label in large]
+    return [list(compress(graph.words, labels == label)) for label in large]
 
 
 def drawing(graph: Graph, groups: Sequence[Sequence[str]]) -> WordGraph:

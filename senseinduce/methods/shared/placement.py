@@ -1,4 +1,4 @@
-"""A place on a map for each usage, and a few words for each fine cluster.
+"""A point on a map for each usage, and a few words for each fine cluster.
 
 Only the words of the contexts are used, so every method's senses are mapped alike. Clusters
 stand near those with the same words. A word stands among the clusters that it occurs in, and a
@@ -20,8 +20,8 @@ from senseinduce.vectors.algebra import unit
 _NEAR = np.flatnonzero(DISTANCES <= 12)
 _NEARNESS = (DISTANCES[_NEAR] ** -0.5).astype(np.float32)
 _FEWEST = 3  # occurrences of a word that counts
-_OWN_PULL = 0.4  # of a usage's cluster, against its words
-_SCATTER = 0.3  # of the words around their places, which parts the usages of one cluster
+_CLUSTER_PULL = 0.4  # of a usage's cluster, against its words
+_SCATTER = 0.3  # of the words around their points, which parts the usages of one cluster
 _STEPS = 25
 _CLUSTER_CLUES = 6
 
@@ -35,11 +35,13 @@ def placement(
 ) -> tuple[Array, tuple[tuple[str, ...], ...]]:
     """[usage, xy] as bytes, and each fine cluster's words. `groups` are the senses' clusters."""
     senses = np.full(max(map(max, groups)) + 1, -1)
-    for place, group in enumerate(groups):
-        senses[list(group)] = place
+    for sense, group in enumerate(groups):
+        senses[list(group)] = sense
     profiles = _Profiles.of(target, index, contexts, clusters, len(senses))
     hashes = index.vocabulary.word_hashes[contexts.ids[profiles.words]]
-    clues = tuple(tuple(map(contexts.word, profiles.words[own])) for own in profiles.marked_words())
+    clues = tuple(
+        tuple(map(contexts.word, profiles.words[best])) for best in profiles.marked_words()
+    )
     return _points(profiles, clusters, senses, hashes), clues
 
 
@@ -47,8 +49,8 @@ def placement(
 class _Profiles:
     """The words of each fine cluster."""
 
-    words: Array  # places in the contexts' words
-    tokens: Array  # [usage, near column] a place in `words`; one past the last for any other
+    words: Array  # indices into the contexts' words
+    tokens: Array  # [usage, near column] an index into `words`; one past the last for any other
     counts: Array  # [cluster, word]
 
     @classmethod
@@ -60,18 +62,18 @@ class _Profiles:
         words = np.flatnonzero((times >= _FEWEST) & index.vocabulary.is_content[contexts.ids])
         hashes = index.vocabulary.word_hashes[contexts.ids[words]]
         words = words[~np.isin(hashes, hash_words(list(target.words)))]
-        places = np.full(len(contexts.ids) + 1, len(words))
-        places[words] = np.arange(len(words))
-        tokens, width = places.take(near), len(words) + 1
+        columns = np.full(len(contexts.ids) + 1, len(words))
+        columns[words] = np.arange(len(words))
+        tokens, width = columns.take(near), len(words) + 1
         cells = (clusters[:, None] + 1) * width + tokens
         counts = np.bincount(cells.ravel(), minlength=(count + 1) * width).reshape(-1, width)
         return cls(words, tokens, counts[1:, :-1].astype(np.float32))
 
     def marked_words(self) -> list[list[int]]:
-        """For each cluster, the places in `words` of those that are most its own."""
+        """For each cluster, the indices into `words` of those that mark it best."""
         merits = self.counts * (self.counts - 1) / np.maximum(self.counts.sum(axis=0), 1)
         best = np.argsort(-merits, axis=1, kind="stable")[:, :_CLUSTER_CLUES]
-        return [row[own[row] > 0].tolist() for row, own in zip(best, merits, strict=True)]
+        return [row[merit[row] > 0].tolist() for row, merit in zip(best, merits, strict=True)]
 
 
 def _points(profiles: _Profiles, clusters: Array, senses: Array, hashes: Array) -> Array:
@@ -91,9 +93,9 @@ def _points(profiles: _Profiles, clusters: Array, senses: Array, hashes: Array) 
     weights = pulls.take(profiles.tokens) * _NEARNESS
     among_words = (weights * spots.astype(np.complex64).take(profiles.tokens)).sum(axis=1)
     totals = weights.sum(axis=1)
-    own = anchors[clusters]
-    among_words = np.where(totals > 0, among_words / np.maximum(totals, 1e-30), own)
-    points = _OWN_PULL * own + (1 - _OWN_PULL) * among_words
+    anchored = anchors[clusters]
+    among_words = np.where(totals > 0, among_words / np.maximum(totals, 1e-30), anchored)
+    points = _CLUSTER_PULL * anchored + (1 - _CLUSTER_PULL) * among_words
 
     flat = np.column_stack([points.real, points.imag])
     flat -= flat.min(axis=0)

@@ -13,7 +13,7 @@ from senseinduce.graphs.trees import average_link, cut
 from senseinduce.methods.base import Job, Method
 from senseinduce.methods.shared.describe import Induced
 from senseinduce.models.encoders.vectors import VectorEncoder
-from senseinduce.models.scorers.softmax import Softmax
+from senseinduce.models.scorers.unsupervised import Softmax
 from senseinduce.runtime.arrays import Array
 from senseinduce.runtime.settings import setting
 from senseinduce.senses.word import WordGraph
@@ -47,7 +47,7 @@ class GroupMethod(Method):
     ) -> Induced:
         """A tagger with one fine cluster for each group, whose best members come first.
 
-        The clusters of `structure` are places in `groups`. With no group there is one sense.
+        The clusters of `structure` are indices into `groups`. With no group there is one sense.
         Groups are merged down to `job.senses` where that is given.
         """
         space = job.space()
@@ -113,5 +113,5 @@ def _surroundings(members: Sequence[str], space: Space) -> Array:
 
 
 def _renumbered(structure: WordGraph, kept: Array) -> WordGraph:
-    places = {group: place for place, group in enumerate(kept.tolist())}
-    return replace(structure, clusters=tuple(places.get(old, -1) for old in structure.clusters))
+    numbers = {group: number for number, group in enumerate(kept.tolist())}
+    return replace(structure, clusters=tuple(numbers.get(old, -1) for old in structure.clusters))

@@ -7,7 +7,7 @@ from itertools import count, repeat
 from typing import Any, NamedTuple, cast
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, safely_cast_index_arrays
 
 from senseinduce.corpus.contexts import DISTANCES, OFFSETS, Contexts
 from senseinduce.models.encoders.base import DenseEncoder, Encoded, Encoder
@@ -19,8 +19,8 @@ from senseinduce.vectors.space import LazySpace, Space
 _BESIDE = np.flatnonzero(DISTANCES <= 2)
 # A context has a slot for each of its words, and another for each of the four beside the target.
 _COLUMNS = np.concatenate([np.arange(len(OFFSETS)), _BESIDE])
-_PLACES = np.concatenate([np.zeros(len(OFFSETS), int), np.arange(1, 5)])
-_PLACE_NAMES = ("nearby", "second before", "just before", "just after", "second after")
+_POSITIONS = np.concatenate([np.zeros(len(OFFSETS), int), np.arange(1, 5)])
+_POSITION_NAMES = ("nearby", "second before", "just before", "just after", "second after")
 _MOST_COLLOCATIONS = 8000
 _COMMON_RATE = 3e-3  # a word this frequent counts half
 _NEARNESS = (DISTANCES**-0.3).astype(np.float32)
@@ -29,20 +29,18 @@ _WEIGHTS = {"topics": 0.7, "roles": 0.5, "nearby": 0.7, "beside": 0.2}  # agains
 
 class Features(NamedTuple):
     vectors: Array  # [usage, dimension]
-    collocations: Array  # [usage, slot] a known word in a known place, or -1
+    collocations: Array  # [usage, slot] a known word in a known position, or -1
     strengths: Array  # [usage, slot]
 
     def rows(self, rows: Array | slice) -> Features:
         return Features(*(part[rows] for part in self))
 
     def matrix(self, width: int, *, is_binary: bool = False) -> csr_array:
-        """[usage, collocation]"""
+        """[usage, collocation] its strength there, or 1."""
         rows, slots = np.nonzero(self.collocations >= 0)
         cells = self.strengths[rows, slots], (rows, self.collocations[rows, slots])
         matrix = csr_array(cells, (len(self.collocations), width))
-        matrix.indices, matrix.indptr = (
-            a.astype(np.int32) for a in (matrix.indices, matrix.indptr)
-        )
+        matrix.indices, matrix.indptr = safely_cast_index_arrays(matrix)  # scikit-learn needs int32
         return matrix.sign() if is_binary else matrix
 
 
@@ -50,14 +48,14 @@ class Features(NamedTuple):
 class CollocationEncoder(Encoder):
     """Its features are `Features`: what `inner` gives, plain sums in the space, and collocations.
 
-    A collocation is a word nearby, or a word at one of the four places beside the target.
+    A collocation is a word nearby, or a word at one of the four positions beside the target.
     """
 
     schema = Schema("packed_words known sums_vectors inner")
     uses_space = True
 
     packed_words: Array
-    known: Array  # [word, place] its collocation, or -1
+    known: Array  # [word, position] its collocation, or -1
     sums_vectors: Array  # one flag
     inner: DenseEncoder | None = None
 
@@ -65,7 +63,7 @@ class CollocationEncoder(Encoder):
     def fit(
         cls,
         samples: Sequence[Contexts],
-        own: Sequence[str],
+        target_words: Sequence[str],
         inner: DenseEncoder | None,
         has_space: bool,
     ) -> CollocationEncoder:
@@ -74,16 +72,18 @@ class CollocationEncoder(Encoder):
         for contexts in samples:
             tokens, words = contexts.tokens[:, _COLUMNS], contexts.words
             is_stop = contexts.per_token(contexts.index.vocabulary.is_stop[contexts.ids])
-            counts = (tokens >= 0) & ~(is_stop[:, _COLUMNS] & (_PLACES == 0))
-            keys, times = np.unique((tokens * 5 + _PLACES)[counts], return_counts=True)
+            counts = (tokens >= 0) & ~(is_stop[:, _COLUMNS] & (_POSITIONS == 0))
+            keys, times = np.unique((tokens * 5 + _POSITIONS)[counts], return_counts=True)
             for key, rate in zip(keys.tolist(), (times / len(contexts)).tolist(), strict=True):
                 rates[words[key // 5], key % 5] += rate
-        ranked = sorted((key for key in rates if key[0] not in own), key=lambda k: (-rates[k], k))
+        ranked = sorted(
+            (key for key in rates if key[0] not in target_words), key=lambda k: (-rates[k], k)
+        )
         ranked = ranked[:_MOST_COLLOCATIONS]
         rows = dict(zip(dict.fromkeys(word for word, _ in ranked), count()))
-        known = np.full((len(rows) + 1, len(_PLACE_NAMES)), -1, np.int16)
-        for collocation, (word, place) in enumerate(ranked):
-            known[rows[word], place] = collocation
+        known = np.full((len(rows) + 1, len(_POSITION_NAMES)), -1, np.int16)
+        for collocation, (word, position) in enumerate(ranked):
+            known[rows[word], position] = collocation
         return cls(pack_words(list(rows)), known, np.array([has_space]), inner)
 
     def dense(self) -> DenseEncoder | None:
@@ -94,15 +94,18 @@ class CollocationEncoder(Encoder):
         return max(int(self.known.max()) + 1, 1)
 
     def names(self) -> dict[int, tuple[str, str]]:
-        """Each collocation's word and place."""
+        """Each collocation's word and position."""
         words = unpack_words(self.packed_words)
         cells = np.argwhere(self.known >= 0).tolist()
-        return {int(self.known[w, place]): (words[w], _PLACE_NAMES[place]) for w, place in cells}
+        return {
+            int(self.known[w, position]): (words[w], _POSITION_NAMES[position])
+            for w, position in cells
+        }
 
     def encode(self, contexts: Contexts, space: LazySpace) -> Encoded:
         rows = dict(zip(unpack_words(self.packed_words), count()))
         words = np.fromiter(map(rows.get, contexts.words, repeat(-1)), np.int32)
-        collocations = self.known[contexts.per_token(words, -1)[:, _COLUMNS], _PLACES]
+        collocations = self.known[contexts.per_token(words, -1)[:, _COLUMNS], _POSITIONS]
         is_known = collocations >= 0
         nearby = _WEIGHTS["nearby"] * unit(is_known[:, : len(OFFSETS)] * _NEARNESS)
         beside = np.float32(_WEIGHTS["beside"]) * is_known[:, len(OFFSETS) :]

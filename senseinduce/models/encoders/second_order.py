@@ -60,8 +60,10 @@ class SecondOrderEncoder(DenseEncoder):
         def explain(directions: Array) -> Array:
             pushes = np.zeros_like(weights)
             for column in np.unique(columns):
-                own = vectors[contexts.tokens[:, column]]
-                pushes[:, column] = np.einsum("ij,ij->i", own, directions) * weights[:, column]
+                word_vectors = vectors[contexts.tokens[:, column]]
+                pushes[:, column] = (
+                    np.einsum("ij,ij->i", word_vectors, directions) * weights[:, column]
+                )
             return pushes
 
         return Encoded(unit(multiply(bags, vectors)), np.any(weights, axis=1), explain)

@@ -163,15 +163,15 @@ def _role_block(vectors: Array, scales: Array, tokens: Array, gaps: Array, rows:
     size = vectors.shape[1]
     block = np.zeros((len(tokens), 4 * size + 2), np.float32)
     for usage in range(len(tokens)):
-        for place, column in enumerate(_BESIDE):
-            side, row = place // 2, rows[tokens[usage, column]]
+        for slot, column in enumerate(_BESIDE):
+            side, row = slot // 2, rows[tokens[usage, column]]
             if gaps[usage, _BESIDE[1 + side]] >= COMMA:
                 block[usage, 4 * size + side] = _PUNCTUATION_WEIGHT
             elif row >= 0 and gaps[usage, column] < COMMA:
-                own, vector = block[usage, place * size :], vectors[row]
+                part, vector = block[usage, slot * size :], vectors[row]
                 scale, decay = scales[row], _DECAY[column]
                 for i in range(size):
-                    own[i] = vector[i] * scale * decay
+                    part[i] = vector[i] * scale * decay
     return block
 
 
@@ -197,20 +197,24 @@ def _terms_of(tokens: Array, rows: Array, weights: Array) -> tuple[Array, Array,
     Each usage's are filled up to a multiple of four, which share the cost of a pass.
     """
     bounds, most = np.zeros(len(tokens) + 1, np.int64), tokens.size + 4 * len(tokens) + _AHEAD + 4
-    columns, own = np.empty(most, np.uint8), np.empty(most, np.uint32)
+    columns, term_rows = np.empty(most, np.uint8), np.empty(most, np.uint32)
     scales, count = np.empty(most, np.float32), 0
     for usage in range(len(tokens)):
         for column in range(tokens.shape[1]):
             word = tokens[usage, column]
-            columns[count], own[count] = column, rows[word]
+            columns[count], term_rows[count] = column, rows[word]
             scales[count] = weights[word] * _DECAY[column]
             count += weights[word] != 0
         while count % 4:
-            columns[count], own[count], scales[count] = columns[count - 1], own[count - 1], 0
+            columns[count], term_rows[count], scales[count] = (
+                columns[count - 1],
+                term_rows[count - 1],
+                0,
+            )
             count += 1
         bounds[usage + 1] = count
-    own[count : count + _AHEAD] = 0
-    return bounds, columns, own, scales
+    term_rows[count : count + _AHEAD] = 0
+    return bounds, columns, term_rows, scales
 
 
 @_in_order

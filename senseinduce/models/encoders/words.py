@@ -15,7 +15,7 @@ from senseinduce.vectors.space import LazySpace
 
 @dataclass(frozen=True)
 class WordEncoder(Encoder):
-    """Features are [usage, column]: the token's place among the known words, or -1."""
+    """Features are [usage, column]: the token's index among the known words, or -1."""
 
     schema = Schema("packed_words")
 

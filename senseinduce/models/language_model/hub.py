@@ -8,21 +8,24 @@ import xxhash
 lazy from huggingface_hub import snapshot_download
 
 from senseinduce.runtime.errors import SettingError
-from senseinduce.runtime.reporting import note
+from senseinduce.runtime.reporting import listener, note, option
 
 _WEIGHTS = "model*.safetensors"
 _FILES = [_WEIGHTS, "*.json", "vocab.txt", "merges.txt", "*.model"]
-ADVICE = (
-    "Give --model a folder or a name on the Hugging Face hub that holds a masked language model "
-    "with safetensors weights, such as google-bert/bert-base-uncased."
-)
+
+
+def advice() -> str:
+    return (
+        f"Give {_setting('model')} a folder or a name on the Hugging Face hub that holds a masked "
+        "language model with safetensors weights, such as google-bert/bert-base-uncased."
+    )
 
 
 def check_installed() -> None:
     if not (find_spec("torch") and find_spec("transformers")):
         raise SettingError(
-            "The method substitutes, and senses made by it without --distill, need torch and "
-            "transformers. Install them with: pip install 'senseinduce[neural]'"
+            f"The method substitutes, and senses made by it without {_setting('distill')}, need "
+            "torch and transformers. Install them with: pip install 'senseinduce[neural]'"
         )
 
 
@@ -36,7 +39,7 @@ def model_folder(name: str) -> Path:
     """The model's folder. The hub is asked only for a model that is not yet on this machine."""
     folder = Path(name) if Path(name).is_dir() else _download(name)
     if not _is_whole(folder):
-        raise SettingError(f"The model {name} lacks config.json or model.safetensors. {ADVICE}")
+        raise SettingError(f"The model {name} lacks config.json or model.safetensors. {advice()}")
     return folder
 
 
@@ -56,7 +59,7 @@ def first_line(error: Exception) -> str:
 
 def _download(name: str) -> Path:
     if name.startswith((".", "~")) or Path(name).is_absolute():
-        raise SettingError(f"The model {name} is not a folder on this machine. {ADVICE}")
+        raise SettingError(f"The model {name} is not a folder on this machine. {advice()}")
     with suppress(OSError, ValueError):
         folder = Path(snapshot_download(name, allow_patterns=_FILES, local_files_only=True))
         if _is_whole(folder):
@@ -65,8 +68,14 @@ def _download(name: str) -> Path:
     try:
         return Path(snapshot_download(name, allow_patterns=_FILES))
     except Exception as error:  # the hub's client raises those of its HTTP library too
-        raise SettingError(f"Cannot get the model {name}: {first_line(error)}. {ADVICE}") from error
+        raise SettingError(
+            f"Cannot get the model {name}: {first_line(error)}. {advice()}"
+        ) from error
 
 
 def _is_whole(folder: Path) -> bool:
     return (folder / "config.json").is_file() and any(folder.glob(_WEIGHTS))
+
+
+def _setting(name: str) -> str:
+    return option(name) if listener.get().flags else f"the setting {name!r}"

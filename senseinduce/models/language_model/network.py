@@ -15,7 +15,7 @@ from torch.nn.functional import normalize
 from torch.nn.utils.rnn import pad_sequence
 
 from senseinduce.corpus.concordance import Example
-from senseinduce.models.language_model.hub import ADVICE, first_line
+from senseinduce.models.language_model.hub import advice, first_line
 from senseinduce.models.language_model.readings import CANDIDATES, reading_type
 from senseinduce.runtime.arrays import Array
 from senseinduce.runtime.errors import SettingError
@@ -165,7 +165,9 @@ def _load(name: str, folder: Path) -> tuple[Any, Any]:
             if not tokenizer.is_fast or len(tokenizer) < 2 * CANDIDATES:
                 raise ValueError("it lacks a tokenizer.json")
     except Exception as error:  # foreign files fail in as many ways as they have readers
-        raise SettingError(f"Cannot use the model {name}: {first_line(error)}. {ADVICE}") from error
+        raise SettingError(
+            f"Cannot use the model {name}: {first_line(error)}. {advice()}"
+        ) from error
     return tokenizer, network.float().eval()
 
 

@@ -4,9 +4,9 @@ from senseinduce.runtime.settings import Registry
 lazy from senseinduce.models.scorers.base import Scorer
 
 _PATHS = {
-    "softmax": "softmax:Softmax",
-    "votes": "votes:Votes",
-    "dropping": "dropping:Dropping",
+    "softmax": "unsupervised:Softmax",
+    "votes": "unsupervised:Votes",
+    "dropping": "base:Dropping",
     "network": "classifiers:Perceptron",
     "neighbours": "classifiers:NearestNeighbours",
     "tree": "classifiers:DecisionTree",

@@ -1,4 +1,4 @@
-"""What learners learn, as plain arrays. These score the `Features` of an `CollocationEncoder`."""
+"""What learners learn, as plain arrays. These score the `Features` of a `CollocationEncoder`."""
 
 from abc import abstractmethod
 from dataclasses import dataclass
@@ -77,7 +77,7 @@ class NearestNeighbours(Classifier):
         likeness = np.maximum(likeness, 1e-3).astype(np.float32)
         floor = np.sort(likeness, axis=1)[:, -_NEIGHBOURS:][:, :1]
         votes = combine((likeness >= floor) * likeness**4, self.votes)
-        return np.asarray(votes / votes.sum(axis=1, keepdims=True))
+        return votes / votes.sum(axis=1, keepdims=True)
 
     def leanings(self) -> Array:
         vectors, words = self._remembered()
@@ -106,7 +106,7 @@ class DecisionTree(Classifier):
             asked = self.questions[nodes[rows], None]
             is_present = (features.collocations[rows] == asked).any(axis=1)
             nodes[rows] = self.children[nodes[rows], is_present.astype(int)]
-        return np.asarray(self.shares[nodes])
+        return self.shares[nodes]
 
     def leanings(self) -> Array:
         leanings = np.zeros((self.width[0], self.shares.shape[1]), np.float32)
@@ -141,7 +141,7 @@ class DecisionList(Scorer):
         return np.where(self.strengths[rules] > 0, rules, -1)
 
     def score(self, features: Any) -> Array:
-        return np.asarray(self.shares[self.first_rules(features.collocations)])
+        return self.shares[self.first_rules(features.collocations)]
 
     def directions(self, features: Any, contrasts: Array) -> Any:
         rules = self.first_rules(features.collocations)[:, None]

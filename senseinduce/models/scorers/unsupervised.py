@@ -1,4 +1,4 @@
-"""The scorer of methods that find a centre for each cluster."""
+"""The scorers that methods make: a centre for each cluster, or HyperLex's voting words."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -45,6 +45,42 @@ class Softmax(Scorer):
         if self.weights.dtype == np.float16:  # NumPy widens these one by one, ten times slower
             return _widened(self.weights.view(np.uint16))
         return self.weights.astype(np.float32)
+
+
+@dataclass(frozen=True)
+class Votes(Scorer):
+    """Scores the features of a `WordEncoder`. A usage's score vector is the sum of its votes."""
+
+    schema = Schema("clusters votes nearness")
+    gives_probabilities = False
+
+    clusters: Array  # [word] what it votes for
+    votes: Array  # [word] how strongly
+    nearness: Array  # [column] what a vote counts for from there
+
+    def score(self, features: Array) -> Array:
+        width = int(self.clusters.max(initial=0)) + 1
+        rows, columns, words = _voters(features)
+        cast = self.votes[words] * self.nearness[columns]
+        totals = np.bincount(rows * width + self.clusters[words], cast, len(features) * width)
+        return totals.reshape(len(features), width).astype(np.float32)
+
+    def directions(self, features: Array, contrasts: Array) -> Array:
+        rows, columns, words = _voters(features)
+        pushes = np.zeros(features.shape, np.float32)
+        cast = self.votes[words] * self.nearness[columns]
+        pushes[rows, columns] = cast * np.sign(contrasts[rows, self.clusters[words]])
+        return pushes
+
+    def confidence(self, totals: Array) -> Array:
+        """Véronis's reliability: 1 - 1 / (1 + the lead of the best sense over the second)."""
+        ranked = np.sort(np.pad(totals, [(0, 0), (1, 0)]), axis=1)
+        return np.asarray(1 - 1 / (1 + ranked[:, -1] - ranked[:, -2]))
+
+
+def _voters(features: Array) -> tuple[Array, Array, Array]:
+    rows, columns = np.nonzero(features >= 0)
+    return rows, columns, features[rows, columns]
 
 
 @kernel
