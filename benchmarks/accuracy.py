@@ -27,7 +27,7 @@ from benchmarks.harness import (
 from senseinduce.corpus.contexts import sample
 from senseinduce.corpus.lookup import resolve
 from senseinduce.corpus.occurrences import Occurrences, find
-from senseinduce.evaluation.hard import harmonic_mean
+from senseinduce.evaluation.metrics import harmonic_mean
 from senseinduce.methods import get_method
 from senseinduce.methods.inducer import Inducer
 

@@ -48,7 +48,9 @@ def polysemous():
     for usage in usages(SEMCOR):
         words[usage.lemma, usage.pos].append(usage)
     return {
-        word: own for word, own in words.items() if len(own) >= 20 and len({*map(key_of, own)}) > 1
+        word: members
+        for word, members in words.items()
+        if len(members) >= 20 and len({*map(key_of, members)}) > 1
     }
 
 
@@ -57,23 +59,23 @@ def gold_groups(background=None):
     rows = usages(SEMCOR)
     index = si.Index.build([si.Document(usage.text, str(usage.id)) for usage in rows])
     found, _ = locate(index, rows, lambda usage: resolve(index, usage.lemma))
-    places = {id(usage): place for place, usage in enumerate(rows) if found.firsts[place] >= 0}
+    row_of = {id(usage): row for row, usage in enumerate(rows) if found.firsts[row] >= 0}
     space = partial(Space.of, background or index)
     words = []
-    for (lemma, pos), own in polysemous().items():
-        own = [usage for usage in own if id(usage) in places]
-        sizes = Counter(map(key_of, own))
+    for (lemma, pos), members in polysemous().items():
+        members = [usage for usage in members if id(usage) in row_of]
+        sizes = Counter(map(key_of, members))
         keys = sorted(key for key, size in sizes.items() if size >= 3)
-        groups = np.array([keys.index(k) if k in keys else -1 for k in map(key_of, own)])
-        word = si.Word(resolve(index, f"{lemma}.{pos}", forms=[lemma]), len(own), {})
-        contexts = contexts_of(index, found[np.array([places[id(usage)] for usage in own])])
+        groups = np.array([keys.index(k) if k in keys else -1 for k in map(key_of, members)])
+        word = si.Word(resolve(index, f"{lemma}.{pos}", forms=[lemma]), len(members), {})
+        contexts = contexts_of(index, found[np.array([row_of[id(usage)] for usage in members])])
         clues = find_clues(index, contexts, groups, len(keys), word.target.words)
         related = _related_in_space(word, contexts, clues, space())
         senses = tuple(
             si.Sense(
                 id=key,
                 label=key,
-                share=sizes[key] / len(own),
+                share=sizes[key] / len(members),
                 clues=tuple(contexts.words[clue] for clue in clue_words.words),
                 clue_weights=tuple(clue_words.weights.tolist()),
                 related=tuple(near),
@@ -82,7 +84,7 @@ def gold_groups(background=None):
             )
             for key, clue_words, near in zip(keys, clues, related, strict=True)
         )
-        words.append(si.Word(word.target, len(own), {}, senses))
+        words.append(si.Word(word.target, len(members), {}, senses))
     return si.Inventory.of(words, index.language, {}, space)
 
 
@@ -105,7 +107,7 @@ def on_gold_groups(wordnet, inventory):
 
 def end_to_end(wordnet, inventory):
     """The same for clusters, whose own key is their commonest label; and for single usages."""
-    rows = [usage for own in polysemous().values() for usage in own]
+    rows = [usage for members in polysemous().values() for usage in members]
     tags = map_senses(inventory, wordnet=wordnet).tag(rows)
     clusters, of_usages = defaultdict(list), []
     for usage, tag in zip(rows, tags, strict=True):
@@ -131,7 +133,7 @@ def readings(inventory):
 
 
 def accuracy(wordnet):
-    rows = [usage for own in polysemous().values() for usage in own]
+    rows = [usage for members in polysemous().values() for usage in members]
     clustered = si.cluster(rows, background=wikipedia()).senses
     clusters, tagged = end_to_end(wordnet, clustered)
     results = [

@@ -8,6 +8,7 @@ from typer import Argument, Option, Typer
 import senseinduce as si
 from senseinduce.cli import options
 from senseinduce.cli.printing import print_json, print_words
+from senseinduce.disambiguation import DEFAULT, METHODS
 from senseinduce.runtime.reporting import note
 lazy from senseinduce.io.outputs import TABLES, check_output
 lazy from senseinduce.io.reading import read_stop_words
@@ -18,6 +19,8 @@ lazy from senseinduce.workflows.wsd import write_senses
 
 app = Typer()
 
+*_others, _last = (name + " (the default)" * (name == DEFAULT) for name in METHODS)
+_METHODS = f"{', '.join(_others)} or {_last}."
 WordNetFolder = Annotated[
     Path | None,
     Option(metavar="DIR", help="WordNet's folder or zip; else WNSEARCHDIR, or the usual places."),
@@ -96,16 +99,7 @@ def wsd(
             "--output", "-o", metavar="OUT", help=".jsonl, .csv, .tsv, .xlsx, .parquet or .key."
         ),
     ] = None,
-    method: Annotated[
-        str,
-        Option(
-            "--method",
-            "-m",
-            metavar="NAME",
-            help="blend (the default), first-sense, random, lesk, simplified-lesk, extended-lesk, "
-            "senserelate, density, selectional or pagerank.",
-        ),
-    ] = "blend",
+    method: Annotated[str, Option("--method", "-m", metavar="NAME", help=_METHODS)] = DEFAULT,
     measure: Measure = None,
     window: Annotated[
         int | None, Option(metavar="N", help="Content words to look at, counting the target.")

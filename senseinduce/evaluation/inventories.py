@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
-from senseinduce.evaluation.hard import harmonic_mean
+from senseinduce.evaluation.metrics import harmonic_mean
 from senseinduce.runtime.errors import InputError
 from senseinduce.wordnet.database import FILE_OF_POS, Synset, WordNet
 from senseinduce.wordnet.measures import lin

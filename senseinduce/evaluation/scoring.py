@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from senseinduce.evaluation import fuzzy, hard
-from senseinduce.evaluation.hard import Table, harmonic_mean
+from senseinduce.evaluation import metrics
+from senseinduce.evaluation.metrics import Table, harmonic_mean
 from senseinduce.io.labelling import (
     Answer,
     Labelling,
@@ -191,24 +191,24 @@ def _score_word(
     gold: dict[str, Answer], answers: dict[str, Answer], keep_extra: bool
 ) -> dict[str, float]:
     chosen = [heaviest(answers.get(instance, {})) for instance in gold]
-    table = hard.contingency([heaviest(answer) for answer in gold.values()], chosen)
-    precision, recall = hard.bcubed_precision(table), hard.bcubed_precision(table.T)
+    table = metrics.contingency([heaviest(answer) for answer in gold.values()], chosen)
+    precision, recall = metrics.bcubed_precision(table), metrics.bcubed_precision(table.T)
     right = sum(sense in answer for sense, answer in zip(chosen, gold.values(), strict=True))
 
     instances = gold | answers if keep_extra else gold
     graded_gold = [gold.get(instance, {}) for instance in instances]
     graded = [answers.get(instance) or ABSTAINED for instance in instances]
-    fuzzy_precision, fuzzy_recall = fuzzy.fuzzy_bcubed(graded_gold, graded)
+    fuzzy_precision, fuzzy_recall = metrics.fuzzy_bcubed(graded_gold, graded)
     return {
         "usages": len(gold),
-        "ari": hard.adjusted_rand(table),
-        "v_measure": hard.v_measure(table),
-        "paired_f": hard.paired_f(table),
+        "ari": metrics.adjusted_rand(table),
+        "v_measure": metrics.v_measure(table),
+        "paired_f": metrics.paired_f(table),
         "bcubed_precision": precision,
         "bcubed_recall": recall,
-        "bcubed_f": hard.harmonic_mean(precision, recall),
-        "purity": hard.purity(table),
-        "fuzzy_nmi": fuzzy.fuzzy_nmi(graded_gold, graded),
+        "bcubed_f": metrics.harmonic_mean(precision, recall),
+        "purity": metrics.purity(table),
+        "fuzzy_nmi": metrics.fuzzy_nmi(graded_gold, graded),
         "fuzzy_precision": fuzzy_precision,
         "fuzzy_recall": fuzzy_recall,
         "coverage": 1 - chosen.count(None) / len(gold),
@@ -290,9 +290,9 @@ def read_splits(folder: PathLike) -> list[Split]:
 
 
 def check_metric(metric: str) -> None:
-    metrics = _averages(defaultdict(lambda: np.ones(1)))
-    if metric not in metrics:
-        raise SettingError(f"There is no metric {metric!r}. Choose from {', '.join(metrics)}.")
+    known = _averages(defaultdict(lambda: np.ones(1)))
+    if metric not in known:
+        raise SettingError(f"There is no metric {metric!r}. Choose from {', '.join(known)}.")
 
 
 def _averages(words: dict[str, Table]) -> dict[str, float]:

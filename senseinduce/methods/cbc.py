@@ -10,8 +10,7 @@ from scipy.sparse import csr_array, vstack
 
 from senseinduce.corpus.index import Index
 from senseinduce.graphs.dependency import Triples
-from senseinduce.graphs.features import Vectors, WordFeatures, is_attested
-from senseinduce.graphs.thesaurus import Thesaurus
+from senseinduce.graphs.thesaurus import Thesaurus, Vectors, WordFeatures, is_attested
 from senseinduce.methods.base import Job
 from senseinduce.methods.shared.describe import Induced
 from senseinduce.methods.shared.word_groups import AS_FOUND, GroupMethod

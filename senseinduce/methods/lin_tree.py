@@ -8,8 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from senseinduce.corpus.index import Index
-from senseinduce.graphs.features import WordFeatures
-from senseinduce.graphs.thesaurus import MOST_NEIGHBOURS, nearest_words
+from senseinduce.graphs.thesaurus import MOST_NEIGHBOURS, WordFeatures, nearest_words
 from senseinduce.methods.base import Job
 from senseinduce.methods.shared.describe import Induced
 from senseinduce.methods.shared.word_groups import AS_FOUND, GroupMethod

@@ -9,7 +9,7 @@ from typing import Any, Unpack
 from senseinduce.corpus.contexts import sample
 from senseinduce.corpus.index import Corpus, Index
 from senseinduce.corpus.occurrences import Where, find
-from senseinduce.evaluation.hard import adjusted_rand, contingency
+from senseinduce.evaluation.metrics import adjusted_rand, contingency
 from senseinduce.methods import METHODS, get_method
 from senseinduce.runtime.arrays import Array
 from senseinduce.runtime.errors import SettingError

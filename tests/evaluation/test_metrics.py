@@ -5,16 +5,16 @@ from itertools import combinations
 
 import numpy as np
 import pytest
-from sklearn import metrics
+from sklearn import metrics as reference
 
-from senseinduce.evaluation import fuzzy, hard
+from senseinduce.evaluation import metrics
 
 
 def test_semeval_2010_worked_example():
     table = np.array([[10, 10, 15], [20, 50, 0], [1, 10, 60], [5, 0, 0]], float).T
-    assert hard.v_measure(table) == pytest.approx(0.38639, abs=1e-5)
-    assert hard.paired_f(table) == pytest.approx(0.60662, abs=1e-3)
-    assert hard.purity(table) == pytest.approx((15 + 50 + 60 + 5) / 181)
+    assert metrics.v_measure(table) == pytest.approx(0.38639, abs=1e-5)
+    assert metrics.paired_f(table) == pytest.approx(0.60662, abs=1e-3)
+    assert metrics.purity(table) == pytest.approx((15 + 50 + 60 + 5) / 181)
 
 
 @pytest.mark.parametrize("seed", range(40))
@@ -22,9 +22,13 @@ def test_hard_metrics_match_their_references(seed):
     rng = random.Random(seed)
     size = rng.choice([1, 2, 3, 40])
     gold, clusters = (rng.choices(range(rng.choice([1, 3, 50])), k=size) for _ in range(2))
-    table = hard.contingency(gold, clusters)
-    assert hard.v_measure(table) == pytest.approx(metrics.v_measure_score(gold, clusters), abs=1e-9)
-    assert hard.adjusted_rand(table) == pytest.approx(metrics.adjusted_rand_score(gold, clusters))
+    table = metrics.contingency(gold, clusters)
+    assert metrics.v_measure(table) == pytest.approx(
+        reference.v_measure_score(gold, clusters), abs=1e-9
+    )
+    assert metrics.adjusted_rand(table) == pytest.approx(
+        reference.adjusted_rand_score(gold, clusters)
+    )
 
     in_gold, in_clusters = (
         {(i, j) for i, j in combinations(range(size), 2) if labels[i] == labels[j]}
@@ -32,11 +36,11 @@ def test_hard_metrics_match_their_references(seed):
     )
     if in_gold or in_clusters:
         paired = 2 * len(in_gold & in_clusters) / (len(in_gold) + len(in_clusters))
-        assert hard.paired_f(table) == pytest.approx(paired)
+        assert metrics.paired_f(table) == pytest.approx(paired)
 
     usages = list(zip(gold, clusters, strict=True))
     precision = np.mean([usages.count(usage) / clusters.count(usage[1]) for usage in usages])
-    assert hard.bcubed_precision(table) == pytest.approx(precision)
+    assert metrics.bcubed_precision(table) == pytest.approx(precision)
 
 
 def graded(rng, senses):
@@ -87,10 +91,10 @@ def slow_nmi(gold, system):
 
 @pytest.mark.parametrize("seed", range(6))
 def test_fuzzy_metrics_match_slow_references(seed, monkeypatch):
-    monkeypatch.setattr(fuzzy, "CELLS", 200)  # several blocks
+    monkeypatch.setattr(metrics, "CELLS", 200)  # several blocks
     rng = random.Random(seed)
     gold, system = graded(rng, "abc"), graded(rng, "0123456789"[: 2 + seed])
     g, s = scaled(gold), scaled(system)
     expected = slow_bcubed_precision(g, s), slow_bcubed_precision(s, g)
-    assert fuzzy.fuzzy_bcubed(gold, system) == pytest.approx(expected)
-    assert fuzzy.fuzzy_nmi(gold, system) == pytest.approx(slow_nmi(g, s))
+    assert metrics.fuzzy_bcubed(gold, system) == pytest.approx(expected)
+    assert metrics.fuzzy_nmi(gold, system) == pytest.approx(slow_nmi(g, s))

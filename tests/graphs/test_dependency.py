@@ -11,8 +11,7 @@ import senseinduce as si
 from senseinduce.corpus import index as indexing
 from senseinduce.corpus.lookup import resolve
 from senseinduce.graphs.dependency import WORDS, Triples, dependency_graph, relations_of
-from senseinduce.graphs.features import WordFeatures
-from senseinduce.graphs.thesaurus import Thesaurus, thesaurus_graph
+from senseinduce.graphs.thesaurus import Thesaurus, WordFeatures, thesaurus_graph
 from senseinduce.io.records import Document, Token
 
 LEMMAS = ["bank", "river", "money", "trout", "guitar", "violin", "loan", "shore"]

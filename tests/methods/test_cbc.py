@@ -7,7 +7,7 @@ from scipy.sparse import csr_array
 from scipy.spatial.distance import pdist, squareform
 
 import senseinduce as si
-from senseinduce.graphs.features import Vectors
+from senseinduce.graphs.thesaurus import Vectors
 from senseinduce.io.records import Document
 from senseinduce.methods import cbc
 from senseinduce.vectors.algebra import unit
