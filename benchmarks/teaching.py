@@ -30,8 +30,8 @@ from benchmarks.harness import (
     wikipedia,
 )
 from senseinduce.corpus.contexts import contexts_of
-from senseinduce.editing.teaching.learners import LEARNERS
-from senseinduce.methods.shared.clues import find_clues
+from senseinduce.editing.teaching.training import LEARNERS
+from senseinduce.methods.shared.describe import find_clues
 from senseinduce.senses.texts import locate_usages
 
 TRAIN = DATA / "tune" / "coarsewsd-train.jsonl.zst"

@@ -13,8 +13,7 @@ from benchmarks.nltk_peer import set_up
 from senseinduce.corpus.contexts import contexts_of
 from senseinduce.corpus.lookup import resolve
 from senseinduce.corpus.occurrences import locate
-from senseinduce.methods.shared.clues import find_clues
-from senseinduce.methods.shared.describe import _related_in_space
+from senseinduce.methods.shared.describe import _related_in_space, find_clues
 from senseinduce.vectors.space import Space
 from senseinduce.wordnet import WordNet
 from senseinduce.workflows.map import map_senses

@@ -1,1 +1,1 @@
-"""What senses say of a corpus: shares by metadata, ambiguity, stability, and a search's hits."""
+"""What senses say of a corpus: shares by metadata, ambiguity and stability."""

@@ -12,7 +12,7 @@ from senseinduce.runtime.errors import SettingError
 from senseinduce.runtime.reporting import note
 lazy from senseinduce.editing.history import edit_log
 lazy from senseinduce.editing.teaching.labels import write_sheet
-lazy from senseinduce.editing.teaching.learners import rules
+lazy from senseinduce.editing.teaching.training import rules
 lazy from senseinduce.io.outputs import TABLES, check_output
 lazy from senseinduce.runtime.reporting import printable
 lazy from senseinduce.senses.inventory import Inventory, check_inventory_output

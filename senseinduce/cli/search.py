@@ -10,11 +10,11 @@ import senseinduce as si
 from senseinduce.cli import options
 from senseinduce.cli.printing import print_json, terminal
 from senseinduce.runtime.reporting import counted, note
-lazy from senseinduce.analysis.hits import Results
 lazy from senseinduce.io.outputs import TABLES, check_output
 lazy from senseinduce.io.writing import write_table
 lazy from senseinduce.runtime.reporting import printable
 lazy from senseinduce.senses.display import concordance_line
+lazy from senseinduce.workflows.search import Results
 
 app = Typer()
 

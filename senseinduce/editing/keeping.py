@@ -10,7 +10,7 @@ from senseinduce.corpus.index import Index
 from senseinduce.corpus.occurrences import Occurrences
 from senseinduce.editing.history import origin, recorded
 from senseinduce.editing.regrouping import grouped, inheriting, unmapped, with_senses
-from senseinduce.editing.teaching.labels import Label
+from senseinduce.editing.teaching.labels import Annotation
 from senseinduce.editing.teaching.teacher import Plan, Teacher
 from senseinduce.runtime.arrays import Array
 from senseinduce.runtime.errors import SettingError
@@ -147,7 +147,7 @@ def _taught_again(before: Word, word: Word, new: Inventory, texts: Texts) -> Wor
     # A labelled sense is a sense, even if the method did not find it again.
     absent = {sense.id: unmapped(sense) for _, sense in pairs if sense.id not in ids}
     plan = Plan(word, allows_new=False, replaces=False, drafts=list(absent.values()))
-    plan.add([Label("", line, sense.id) for line, sense in pairs], {})
+    plan.add([Annotation("", line, sense.id) for line, sense in pairs], {})
     teacher = Teacher(word, new, texts, new.provenance.get("seed", 0))
     taught = plan.taught(teacher, before.learner, bootstraps=False)
     return replace(taught, retired={i: f for i, f in taught.retired.items() if i not in absent})

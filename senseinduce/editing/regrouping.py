@@ -7,12 +7,11 @@ from dataclasses import replace
 import numpy as np
 
 from senseinduce.editing.history import origin
-from senseinduce.methods.shared.clues import MOST_CLUES
-from senseinduce.methods.shared.describe import MOST_RELATED, interleave, label_of
 from senseinduce.runtime.errors import SettingError
 from senseinduce.senses.naming import find_sense, marked, with_ids
 from senseinduce.senses.sense import Sense
 from senseinduce.senses.word import Word, WordGraph
+lazy from senseinduce.methods.shared.describe import MOST_CLUES, MOST_RELATED, interleave, label_of
 
 _FEWEST_NODES = 7
 

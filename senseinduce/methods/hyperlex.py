@@ -18,7 +18,7 @@ from senseinduce.graphs.trees import average_link, cut
 from senseinduce.methods.base import Job, Method
 from senseinduce.methods.shared.describe import Induced
 from senseinduce.methods.shared.neighbourhood import key_words, scaled_count, word_graph
-from senseinduce.models.encoders.words import WordEncoder
+from senseinduce.models.encoders.collocations import WordEncoder
 from senseinduce.models.scorers.unsupervised import Votes
 from senseinduce.runtime.arrays import Array
 from senseinduce.runtime.reporting import listener, option

@@ -17,7 +17,7 @@ from senseinduce.corpus.index import Index
 from senseinduce.corpus.scanner import SENTENCE
 from senseinduce.runtime.arrays import Array, offsets
 from senseinduce.runtime.parallel import slices
-from senseinduce.senses.columns import NO_EVIDENCE, STEPS, UNSURE, Answers, Tagged
+from senseinduce.senses.tagger import NO_EVIDENCE, STEPS, UNSURE, Answers, Tagged
 
 Shards = Iterable[tuple[Index, Tagged]]
 

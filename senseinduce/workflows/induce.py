@@ -158,9 +158,8 @@ def open_inducer(
     chosen = get_method(method, settings, preset)
     check_numbers(senses, seed)
     index, lender = open_corpus(source, background, lang, **reading)
-    return Inducer(
-        index, lender, chosen, senses, seed, assess=with_stability if stability else None
-    )
+    assess = with_stability if stability else None
+    return Inducer(index, lender, chosen, senses, seed, assess=assess)
 
 
 def _forms_by_word(

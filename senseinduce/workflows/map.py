@@ -50,8 +50,7 @@ def map_senses(
     'bass%'
     """
     inventory = open_english(senses)
-    names = [words] if isinstance(words, str) else words or inventory
-    chosen = list(dict.fromkeys(inventory[name] for name in names))
+    chosen = inventory.choose(words)
     wordnet = open_wordnet(wordnet)
     aligner = Aligner(wordnet, _vectors(inventory, index), threshold=threshold, measure=measure)
     if key and not labels:

@@ -1,20 +1,25 @@
 """Searching a corpus by sense."""
 
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
 import numpy as np
 
-from senseinduce.analysis.hits import Hits, Results, in_order, words_beside
-from senseinduce.corpus.contexts import contexts_of
+from senseinduce.corpus.concordance import Example, lines_of
+from senseinduce.corpus.contexts import REACH, Contexts, contexts_of
 from senseinduce.corpus.index import Index
 from senseinduce.corpus.inputs import Inputs
 from senseinduce.corpus.lookup import absence, resolve, split
-from senseinduce.corpus.occurrences import Where
+from senseinduce.corpus.occurrences import Occurrences, Where
 from senseinduce.runtime.arrays import Array
 from senseinduce.runtime.errors import SettingError, UnknownWordError
 from senseinduce.runtime.files import PathLike
 from senseinduce.runtime.parallel import parallel_map, slices
 from senseinduce.runtime.reporting import note, option
 from senseinduce.senses.inventory import Inventory, as_inventory
-from senseinduce.senses.naming import find_sense, listing, no_such_sense
+from senseinduce.senses.naming import find_sense, listing, no_such_sense, tidy
 from senseinduce.senses.sense import Sense
 from senseinduce.senses.texts import Texts
 from senseinduce.senses.word import Word
@@ -24,6 +29,8 @@ SORTS = ("confidence", "left", "right", "corpus")
 _BATCH = 1000  # usages, whose features fit in the processor's cache
 _LISTED = 0.15  # what it adds that a sense has the very word, against a cosine
 _PUNCTUATION = "\"“”„«»'().,;:?!"
+_SORTING_WORDS = 3
+_NOT_TEXT = re.compile(r'["“”„\\*]')  # what engines obey even between quotes
 
 
 def search(
@@ -91,17 +98,97 @@ def search(
         predicted = word.predict(contexts, inventory.space)
         confidences = predicted.confidences
         predicted_senses = np.where(confidences < threshold, -1, predicted.senses)
-        return rows.start + kept, predicted_senses, confidences, words_beside(contexts, sort)
+        return rows.start + kept, predicted_senses, confidences, _words_beside(contexts, sort)
 
     batches = parallel_map(judge, slices(len(found), _BATCH) or [slice(0, 0)])
     rows, predicted_senses, confidences, beside = map(np.concatenate, zip(*batches, strict=True))
-    order = in_order(index, sort, confidences, beside)
+    order = _in_order(index, sort, confidences, beside)
     groups = []
     for each in wanted:
         members = order[predicted_senses[order] == (word.senses.index(each) if each else -1)]
         if each or len(members):
             groups.append(Hits(each, index, found[rows[members]], confidences[members]))
     return Results(word, keywords, tuple(groups))
+
+
+@dataclass(frozen=True)
+class Results:
+    """What `search` finds.
+
+    Attributes:
+        word: The query's word.
+        keywords: Its other words.
+        groups: The hits of each sense, and last of none.
+    """
+
+    word: Word
+    keywords: tuple[str, ...]
+    groups: tuple[Hits, ...]
+
+    def rows(self, page: slice = slice(None)) -> Iterator[dict[str, Any]]:
+        """Yield each group's hits, or its `page`, as usages that `tag` and `teach` can read.
+
+        >>> next(si.search(index, "bass", senses).rows(slice(1)))["sense"]
+        'bass#1'
+        """
+        for group in self.groups:
+            for line, confidence in group.lines(page):
+                text, start, end = line.text, line.start, line.end
+                row = {
+                    "id": f"{line.document}:{line.offset + start}",
+                    "lemma": self.word.lemma,
+                    "pos": self.word.target.pos or None,
+                    "sense": group.sense and group.sense.id,
+                    "label": group.sense and group.sense.label,
+                    "guess": group.sense and group.sense.id,  # shows if `sense` was corrected
+                    "confidence": confidence,
+                    "left": text[:start],
+                    "match": text[start:end],
+                    "right": text[end:],
+                    "document": line.document,
+                    "text": text,
+                    "start": start,
+                    "end": end,
+                }
+                yield row | {f"document_{name}": value for name, value in line.metadata.items()}
+
+    def expanded(self, clues: int = 8) -> dict[str, str]:
+        """By sense id, the query with so many `clues`. Every word is quoted, and so is text.
+
+        >>> si.search(index, "bass", senses).expanded(clues=2)["bass#1"].count(" AND ")
+        1
+        """
+        query = [_any_of(list(self.word.forms) or [self.word.lemma]), *map(_quoted, self.keywords)]
+        return {
+            sense.id: " AND ".join(filter(None, [*query, _any_of(sense.clues[:clues])]))
+            for group in self.groups
+            if (sense := group.sense)
+        }
+
+
+@dataclass(frozen=True)
+class Hits:
+    """The hits of one sense, in order. Their text is read when it is asked for.
+
+    Attributes:
+        sense: None for those that have no sense.
+        index, occurrences: Where they are.
+        confidences: The tagger's, for each.
+    """
+
+    sense: Sense | None
+    index: Index
+    occurrences: Occurrences
+    confidences: Array
+
+    def __len__(self) -> int:
+        return len(self.occurrences)
+
+    def lines(self, page: slice = slice(None)) -> Iterator[tuple[Example, float]]:
+        """The concordance line and the confidence of each hit, or of those in `page`."""
+        lines = lines_of(self.index, self.occurrences[page])
+        for line, confidence in zip(lines, self.confidences[page].tolist(), strict=True):
+            yield line, round(confidence, 4)
 
 
 def _parse(query: str, inventory: Inventory) -> tuple[Word, tuple[str, ...]]:
@@ -116,6 +203,22 @@ def _parse(query: str, inventory: Inventory) -> tuple[Word, tuple[str, ...]]:
             return word, (*terms[:start], *terms[stop:])
     shown = ", ".join(list(inventory)[:20]) + ", ..." * (len(inventory) > 20)
     raise UnknownWordError(f"No word of {query!r} is in this inventory, which has: {shown}.")
+
+
+def _words_beside(contexts: Contexts, sort: str) -> Array:
+    """[hit, distance] the words to sort by, as the index numbers them; -1 for none."""
+    steps = np.arange(_SORTING_WORDS * (sort in ("left", "right")))
+    columns = REACH - 1 - steps if sort == "left" else REACH + steps
+    return np.append(contexts.ids, -1)[contexts.tokens[:, columns]]
+
+
+def _in_order(index: Index, sort: str, confidences: Array, beside: Array) -> Array:
+    if sort == "corpus":
+        return np.arange(len(confidences))
+    ids, inverse = np.unique(beside, return_inverse=True)
+    spellings = [index.vocabulary.words[id] if id >= 0 else "" for id in ids.tolist()]
+    ranks = np.argsort(np.argsort(spellings))[inverse.reshape(beside.shape)]
+    return np.lexsort([-confidences, *ranks.T[::-1]])
 
 
 def _about(word: Word, description: str, inventory: Inventory, index: Index) -> Sense:
@@ -146,3 +249,13 @@ def _about(word: Word, description: str, inventory: Inventory, index: Index) -> 
     best = word.senses[int(np.argmax(fits))]
     note(f"The sense most about {description!r} is {listing([best])}.")
     return best
+
+
+def _quoted(text: str) -> str:
+    plain = tidy(_NOT_TEXT.sub(" ", text))
+    return f'"{plain}"' if plain else ""
+
+
+def _any_of(words: Sequence[str]) -> str:
+    quoted = list(filter(None, map(_quoted, words)))
+    return f"({' OR '.join(quoted)})" if len(quoted) > 1 else "".join(quoted)

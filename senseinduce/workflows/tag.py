@@ -18,10 +18,9 @@ from senseinduce.io.writing import output_stream, write_table
 from senseinduce.runtime.errors import InputError
 from senseinduce.runtime.files import PathLike, replacing
 from senseinduce.runtime.reporting import note
-from senseinduce.senses.columns import Tagged
 from senseinduce.senses.inventory import Inventory, as_inventory
 from senseinduce.senses.sense import Tag
-from senseinduce.senses.tagger import NOT_IN_INVENTORY, NOT_IN_TEXT, Tagger
+from senseinduce.senses.tagger import NOT_IN_INVENTORY, NOT_IN_TEXT, Tagged, Tagger
 from senseinduce.viz.page import write_tagged
 lazy from senseinduce.senses import export
 

@@ -3,8 +3,8 @@
 from senseinduce.corpus.inputs import Inputs
 from senseinduce.editing.history import logged
 from senseinduce.editing.teaching.labels import Labels, read_labels, refuse
-from senseinduce.editing.teaching.learners import get_learner
 from senseinduce.editing.teaching.teacher import Plan, Seeds, Teacher
+from senseinduce.editing.teaching.training import get_learner
 from senseinduce.methods.inducer import check_numbers
 from senseinduce.runtime.errors import SettingError
 from senseinduce.runtime.files import PathLike

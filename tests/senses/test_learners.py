@@ -1,9 +1,8 @@
 import numpy as np
 import pytest
 
-from senseinduce.editing.teaching.learners import LEARNERS, Training
 from senseinduce.editing.teaching.sampling import most_useful
-from senseinduce.editing.teaching.training import bootstrap, spread
+from senseinduce.editing.teaching.training import LEARNERS, Training, bootstrap, spread
 from senseinduce.models.encoders.collocations import Features
 from senseinduce.models.scorers.classifiers import DecisionList
 

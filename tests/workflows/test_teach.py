@@ -5,7 +5,7 @@ import json
 import pytest
 
 import senseinduce as si
-from senseinduce.editing.teaching.learners import LEARNERS
+from senseinduce.editing.teaching.training import LEARNERS
 
 FISH = "We caught a bass and a trout in the lake with a rod and bait."
 MUSIC = "She plays bass and guitar in a jazz band with a drummer."

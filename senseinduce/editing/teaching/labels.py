@@ -28,7 +28,7 @@ _MISREAD_MARK = "ï»¿rank"  # a sheet's first column, where its byte-order mar
 
 
 @dataclass(frozen=True)
-class Label:
+class Annotation:
     where: str  # as in "labels.csv, line 3"
     line: Example
     sense: str  # as the user wrote it
@@ -50,7 +50,7 @@ def write_sheet(rows: list[dict[str, Any]], path: Path | None) -> None:
 
 def read_labels(
     labels: Labels, inventory: Inventory, only: Word | None = None
-) -> dict[str, list[Label]]:
+) -> dict[str, list[Annotation]]:
     """Each word's labels, or those of `only`. A usage that cannot be found is an error."""
     if isinstance(labels, str | os.PathLike):
         rows = [(where, usage, sense) for where, usage, sense in _read(Path(labels)) if sense]
@@ -65,7 +65,7 @@ def read_labels(
     present = located[is_found]
     spans = zip(*index.shard(0).spans(present.firsts, present.lasts), strict=True)
 
-    found: dict[str, list[Label]] = {}
+    found: dict[str, list[Annotation]] = {}
     problems = []
     for (where, _, sense), usage, word, is_there in zip(rows, usages, words, is_found, strict=True):
         _, start, end = map(int, next(spans)) if is_there else (0, 0, 0)
@@ -77,7 +77,7 @@ def read_labels(
             problems.append(f"{where}: {usage.lemma!r} is not in the text. Mark it as [[word]].")
         else:
             line = Example(usage.text, start, end, str(usage.row.get("document") or usage.id))
-            found.setdefault(word.name, []).append(Label(where, line, sense))
+            found.setdefault(word.name, []).append(Annotation(where, line, sense))
     advice = f"To teach one word alone, add {option('word')}."
     refuse(problems, advice * (None in words and not only))
     return found

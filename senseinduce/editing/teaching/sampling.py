@@ -58,17 +58,16 @@ def sheet_rows(
             continue
         seen.add(identity(line))
         guess = [word.senses[predictions.senses[row]]] if predictions.senses[row] >= 0 else []
-        rows.append(
-            {
-                "rank": len(rows) + 1,
-                "lemma": word.lemma,
-                **({"pos": word.target.pos} if word.target.pos else {}),
-                "sense": guess[0].id if guess else "",
-                "text": marked_text(line),
-                "guess": listing(guess),
-                "confidence": round(float(predictions.confidences[row]), 2),
-                "choices": listing(word.senses, len(word.senses)),
-                "document": line.document,
-            }
-        )
+        entry = {
+            "rank": len(rows) + 1,
+            "lemma": word.lemma,
+            **({"pos": word.target.pos} if word.target.pos else {}),
+            "sense": guess[0].id if guess else "",
+            "text": marked_text(line),
+            "guess": listing(guess),
+            "confidence": round(float(predictions.confidences[row]), 2),
+            "choices": listing(word.senses, len(word.senses)),
+            "document": line.document,
+        }
+        rows.append(entry)
     return rows

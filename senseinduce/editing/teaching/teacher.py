@@ -10,9 +10,8 @@ from senseinduce.corpus.contexts import Contexts
 from senseinduce.corpus.lookup import resolve
 from senseinduce.editing.history import origin
 from senseinduce.editing.regrouping import grouped, inheriting, unmapped, with_senses
-from senseinduce.editing.teaching.labels import Label, identity
-from senseinduce.editing.teaching.learners import DEFAULT
-from senseinduce.editing.teaching.training import Supervision, train
+from senseinduce.editing.teaching.labels import Annotation, identity
+from senseinduce.editing.teaching.training import DEFAULT, Supervision, train
 from senseinduce.methods.shared.describe import Induced, describe
 from senseinduce.runtime.arrays import Array
 from senseinduce.runtime.errors import SettingError
@@ -166,11 +165,11 @@ class Plan:
     allows_new: bool
     replaces: bool
     drafts: list[Sense] = field(default_factory=list)
-    labels: dict[tuple[str, str], tuple[Label, int]] = field(default_factory=dict)
+    labels: dict[tuple[str, str], tuple[Annotation, int]] = field(default_factory=dict)
     seeds: dict[int, Sequence[str]] = field(default_factory=dict)
     has_unknown_names: bool = False
 
-    def add(self, labels: Sequence[Label], seeds: Seeds) -> list[str]:
+    def add(self, labels: Sequence[Annotation], seeds: Seeds) -> list[str]:
         """Take these in, and say what is wrong with them."""
         problems = []
         for label in labels:

@@ -62,9 +62,8 @@ class GroupMethod(Method):
             whole = Softmax.around(unit(usages.sum(axis=0, keepdims=True)), np.ones(1), 1)
             plain = "No group of similar words was found, so all its usages make one sense."
             structure = structure and _renumbered(structure, kept)
-            return Induced(
-                encoder, whole, np.zeros(1, int), structure=structure, notes=(*notes, plain)
-            )
+            one = np.zeros(1, int)
+            return Induced(encoder, whole, one, structure=structure, notes=(*notes, plain))
 
         # Words can be alike for reasons that none of the target's usages shares.
         _, shares = self._adapt(anchors[kept], usages)

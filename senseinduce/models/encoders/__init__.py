@@ -12,5 +12,5 @@ DENSE = {
     "second-order": "second_order:SecondOrderEncoder",
     "substitutes": "substitutes:SubstituteEncoder",
 }
-_SPARSE = {"words": "words:WordEncoder", "evidence": "collocations:CollocationEncoder"}
+_SPARSE = {"words": "collocations:WordEncoder", "evidence": "collocations:CollocationEncoder"}
 ENCODERS: Registry[Encoder] = Registry("encoder", __name__, DENSE | _SPARSE)

@@ -1,4 +1,4 @@
-"""A context as a learner sees it: vectors that generalise, and the very words that are there."""
+"""Contexts as the very words in them: a bag for HyperLex, and collocations for learners."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -25,6 +25,28 @@ _MOST_COLLOCATIONS = 8000
 _COMMON_RATE = 3e-3  # a word this frequent counts half
 _NEARNESS = (DISTANCES**-0.3).astype(np.float32)
 _WEIGHTS = {"topics": 0.7, "roles": 0.5, "nearby": 0.7, "beside": 0.2}  # against 1 for `inner`
+
+
+@dataclass(frozen=True)
+class WordEncoder(Encoder):
+    """Features are [usage, column]: the token's index among the known words, or -1."""
+
+    schema = Schema("packed_words")
+
+    packed_words: Array
+
+    @classmethod
+    def of(cls, words: Sequence[str]) -> WordEncoder:
+        return cls(pack_words(words))
+
+    def indices(self, contexts: Contexts) -> Array:
+        known = dict(zip(unpack_words(self.packed_words), count()))
+        indices = np.fromiter(map(known.get, contexts.words, repeat(-1)), np.int32)
+        return contexts.per_token(indices, -1)
+
+    def encode(self, contexts: Contexts, space: LazySpace) -> Encoded:
+        indices = self.indices(contexts)
+        return Encoded(indices, np.any(indices >= 0, axis=1), explain=lambda pushes: pushes)
 
 
 class Features(NamedTuple):
@@ -103,9 +125,8 @@ class CollocationEncoder(Encoder):
         }
 
     def encode(self, contexts: Contexts, space: LazySpace) -> Encoded:
-        rows = dict(zip(unpack_words(self.packed_words), count()))
-        words = np.fromiter(map(rows.get, contexts.words, repeat(-1)), np.int32)
-        collocations = self.known[contexts.per_token(words, -1)[:, _COLUMNS], _POSITIONS]
+        words = WordEncoder(self.packed_words).indices(contexts)
+        collocations = self.known[words[:, _COLUMNS], _POSITIONS]
         is_known = collocations >= 0
         nearby = _WEIGHTS["nearby"] * unit(is_known[:, : len(OFFSETS)] * _NEARNESS)
         beside = np.float32(_WEIGHTS["beside"]) * is_known[:, len(OFFSETS) :]

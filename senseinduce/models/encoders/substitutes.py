@@ -8,7 +8,7 @@ import numpy as np
 from senseinduce.corpus.contexts import Contexts
 from senseinduce.corpus.target import Target
 from senseinduce.models.encoders.base import DenseEncoder, Encoded, Paraphrases
-from senseinduce.models.encoders.words import WordEncoder
+from senseinduce.models.encoders.collocations import WordEncoder
 from senseinduce.models.language_model.reader import LanguageModel
 from senseinduce.runtime.arrays import Array, pack_json, pack_words, unpack_json
 from senseinduce.runtime.errors import StoreError
@@ -83,7 +83,7 @@ class SubstituteEncoder(DenseEncoder):
 
         def explain(directions: Array) -> Array:
             pushes = np.pad(directions @ self.leanings.T.astype(np.float32), [(0, 0), (0, 1)])
-            return np.take_along_axis(pushes, WordEncoder(self.packed_clues).places(contexts), 1)
+            return np.take_along_axis(pushes, WordEncoder(self.packed_clues).indices(contexts), 1)
 
         return Encoded(vectors, np.any(contexts.tokens >= 0, axis=1), explain)
 
@@ -97,7 +97,7 @@ class SubstituteEncoder(DenseEncoder):
         points = self._vectors(contexts) @ axes.T
         holds = np.zeros((len(contexts), np.count_nonzero(self.packed_clues == 10) + 1), np.float32)
         holds[
-            np.arange(len(contexts))[:, None], WordEncoder(self.packed_clues).places(contexts)
+            np.arange(len(contexts))[:, None], WordEncoder(self.packed_clues).indices(contexts)
         ] = 1
         holds = holds[:, :-1]  # [usage, clue]
         leanings = holds.T @ (points - points.mean(axis=0)) / (holds.sum(axis=0)[:, None] + _PRIOR)
