@@ -16,7 +16,7 @@ import zstandard
 import senseinduce as si
 from benchmarks.harness import WIKIPEDIA, WORK, lemmas, product, table
 from senseinduce.corpus import scanner
-from senseinduce.corpus.interning import SPARE, hash_tokens
+from senseinduce.corpus.scanner import SPARE, hash_tokens
 from senseinduce.io.reading import read_documents
 from senseinduce.runtime.arrays import offsets
 from senseinduce.runtime.parallel import parallel_map

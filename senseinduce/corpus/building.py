@@ -40,9 +40,8 @@ class Builder:
         self._fields: Counter[str] = Counter(content.get("fields"))
         self._was_annotated: bool = content.get("annotated", False)
         self._is_annotated = False
-        self.sources = Sources()
-        if earlier:
-            self.sources = Sources(unpack_json(earlier.read(content["ledger"])["json"]))
+        stored = unpack_json(earlier.read(content["ledger"])["json"]) if earlier else None
+        self.sources = Sources(stored)
 
     def write(self, batches: Iterable[list[Document]], name: str) -> None:
         """Make a shard of each batch, and commit. `name` is what messages call them."""

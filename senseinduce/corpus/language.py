@@ -159,20 +159,16 @@ def _cased_like(form: str, lemma: str | None) -> str:
     return (lemma[0].upper() if form[0].isupper() else lemma[0].lower()) + lemma[1:]
 
 
-def _dictionary(code: str) -> Mapping[str, str]:
-    return DEFAULT_DICTIONARY_FACTORY.get_dictionary(code)
-
-
 @cache
 def _lemmatiser(code: str) -> Callable[[str], str | None]:
     if code == "en":
         # English inflects so little that guessing changes 0.4% of forms, at ten times the cost.
-        return partial(english.lemma, _dictionary(code))
+        return partial(english.lemma, DEFAULT_DICTIONARY_FACTORY.get_dictionary(code))
     strategy = DefaultStrategy()
     return lambda form: strategy.get_lemma(form, code)
 
 
 @cache
 def _headwords(code: str) -> frozenset[str]:
-    lemmas = set(_dictionary(code).values())
+    lemmas = set(DEFAULT_DICTIONARY_FACTORY.get_dictionary(code).values())
     return frozenset(lemmas | {lemma.lower() for lemma in lemmas})

@@ -10,8 +10,7 @@ import orjson
 import zstandard
 
 from senseinduce.corpus import scanner
-from senseinduce.corpus.interning import SPARE, intern
-from senseinduce.corpus.scanner import PUNCTUATION, SENTENCE
+from senseinduce.corpus.scanner import PUNCTUATION, SENTENCE, SPARE, intern
 from senseinduce.io.records import Document, Token, word_class
 from senseinduce.runtime.arrays import Array, Arrays, offsets, pack_words, unpack_words
 from senseinduce.runtime.kernel import kernel

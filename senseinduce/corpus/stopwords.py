@@ -6,8 +6,8 @@ from collections.abc import Callable
 import numpy as np
 lazy import stopwordsiso
 
-from senseinduce.corpus.interning import hash_words
 from senseinduce.corpus.language import Language
+from senseinduce.corpus.scanner import hash_words
 from senseinduce.runtime.arrays import Array
 from senseinduce.runtime.errors import InputError
 from senseinduce.runtime.reporting import option

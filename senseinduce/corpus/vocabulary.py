@@ -8,9 +8,16 @@ from typing import ClassVar
 
 import numpy as np
 
-from senseinduce.corpus.interning import Interner, gather, hash_tokens, hash_words, lines
 from senseinduce.corpus.language import Language
-from senseinduce.corpus.scanner import character_classes, initials
+from senseinduce.corpus.scanner import (
+    Interner,
+    character_classes,
+    gather,
+    hash_tokens,
+    hash_words,
+    initials,
+    lines,
+)
 from senseinduce.corpus.stopwords import mark_stop_words
 from senseinduce.runtime.arrays import Array, offsets, pack_words, unpack_words
 from senseinduce.runtime.schema import Schema

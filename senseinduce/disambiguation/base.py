@@ -7,7 +7,7 @@ from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from senseinduce.corpus.interning import hash_words
+from senseinduce.corpus.scanner import hash_words
 from senseinduce.runtime.arrays import Array
 from senseinduce.runtime.settings import Settings, setting
 from senseinduce.wordnet.network import Network

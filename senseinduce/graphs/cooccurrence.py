@@ -8,8 +8,7 @@ from scipy.sparse import csr_array, triu, vstack
 
 from senseinduce.corpus.contexts import DISTANCES, REACH, Contexts
 from senseinduce.corpus.index import Index
-from senseinduce.corpus.interning import hash_words
-from senseinduce.corpus.scanner import PARAGRAPH, SENTENCE
+from senseinduce.corpus.scanner import PARAGRAPH, SENTENCE, hash_words
 from senseinduce.graphs.association import weighted_graph
 from senseinduce.graphs.graph import Graph
 from senseinduce.runtime.arrays import Array, offsets

@@ -9,9 +9,9 @@ from scipy.sparse import csr_array, vstack
 
 from senseinduce.corpus.contexts import Contexts, sample
 from senseinduce.corpus.index import Index
-from senseinduce.corpus.interning import hash_words
 from senseinduce.corpus.lookup import resolve
 from senseinduce.corpus.occurrences import find
+from senseinduce.corpus.scanner import hash_words
 from senseinduce.corpus.target import Target
 from senseinduce.graphs.dependency import WORDS, Triples, relations_of, slots_in
 from senseinduce.graphs.graph import Graph

@@ -107,7 +107,10 @@ def find_files(
     if len(sources) > 1:
         files = _each_once(files, passed)
     if passed:
-        groups = (f"{len(paths)} {why}: {_some(paths)}" for why, paths in passed.items())
+        groups = (
+            f"{len(paths)} {why}: {', '.join(map(str, paths[:5]))}{', ...' * (len(paths) > 5)}"
+            for why, paths in passed.items()
+        )
         note(f"Passed over {'; '.join(groups)}.")
     return _with_distinct_names(files)
 
@@ -174,7 +177,3 @@ def _with_distinct_names(files: list[File]) -> list[File]:
         else file
         for file in files
     ]
-
-
-def _some(paths: list[Path]) -> str:
-    return ", ".join(map(str, paths[:5])) + (", ..." if len(paths) > 5 else "")

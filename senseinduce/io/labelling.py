@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 from unicodedata import normalize
 
+from senseinduce.io.files import extensions
 from senseinduce.io.reading import read_lines, read_rows, read_usages
 from senseinduce.io.records import Usage
 from senseinduce.io.tables import as_text, is_blank, roles
@@ -157,22 +158,14 @@ def read_labelled(
     >>> usages, gold = read_labelled("gold.csv")
     """
     usages = list(read_usages(path, **reading))
-    if key is None and _is_xml(Path(path)):
+    if key is None and Path(path).suffix.lower() == ".xml":
         key = _key_beside(Path(path))
     if key is None:
-        place = str(path)
-        column = _column({name for usage in usages for name in usage.row}, GOLD_COLUMNS, place)
-        gold = collect(
-            (
-                place,
-                item_name(usage.lemma, usage.pos),
-                str(usage.id),
-                _weights(usage.row.get(column), f"{place}, id {usage.id}"),
-            )
-            for usage in usages
-        )
+        column = _column({name for usage in usages for name in usage.row}, GOLD_COLUMNS, str(path))
+        weights = [_weights(u.row.get(column), f"{path}, id {u.id}") for u in usages]
+        gold = _of_usages(usages, weights, path)
     else:
-        words = _unlabelled(usages, str(path))
+        words = _of_usages(usages, [{}] * len(usages), path)
         answers = regroup(read_gold(key), words)
         gold = {item: {i: answers.get(item, {}).get(i, {}) for i in words[item]} for item in words}
     if not (gold := labelled(gold)):
@@ -201,8 +194,7 @@ def labelled(labelling: Labelling) -> Labelling:
 
 def is_key_file(path: PathLike) -> bool:
     """Whether the name is a key file's: `gold.key`, `gold.key.txt`, `answers.txt.gz`."""
-    suffixes = [s for s in Path(path).suffixes if s not in {".gz", ".bz2", ".xz", ".zst"}]
-    return bool(suffixes) and suffixes[-1].lower() in {".key", ".txt"}
+    return extensions(Path(path))[0] in (".key", ".txt")
 
 
 def from_rows(rows: Iterable[tuple[str, Row]], columns: tuple[str, ...]) -> Labelling:
@@ -295,13 +287,9 @@ def _column(present: set[str], columns: tuple[str, ...], place: str) -> str:
 def _read(path: Path, columns: tuple[str, ...], **reading: Any) -> Labelling:
     if is_key_file(path) and not reading.get("format"):
         return read_key(path)
-    if _is_xml(path):
+    if path.suffix.lower() == ".xml":
         return read_labelled(path)[1]
     return from_rows(read_rows(path, **reading), columns)
-
-
-def _is_xml(path: Path) -> bool:
-    return path.suffix.lower() == ".xml"
 
 
 def _key_beside(path: Path) -> Path:
@@ -313,8 +301,9 @@ def _key_beside(path: Path) -> Path:
     raise InputError(f"{path} has no key. Put it beside the file, as {keys[0].name}.")
 
 
-def _unlabelled(usages: list[Usage], place: str) -> Labelling:
-    return collect((place, item_name(u.lemma, u.pos), str(u.id), {}) for u in usages)
+def _of_usages(usages: list[Usage], answers: list[Answer], path: PathLike) -> Labelling:
+    pairs = zip(usages, answers, strict=True)
+    return collect((str(path), item_name(u.lemma, u.pos), str(u.id), a) for u, a in pairs)
 
 
 def _table_answers(

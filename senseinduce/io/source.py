@@ -4,7 +4,7 @@ import codecs
 import io
 import re
 import sys
-from collections import defaultdict, deque
+from collections import deque
 from collections.abc import Callable, Collection, Generator, Iterator, Sequence
 from contextlib import closing, nullcontext
 from functools import cached_property
@@ -16,8 +16,9 @@ lazy import chardet
 from senseinduce.io.files import DAMAGE, FORMATS, File, accessing, extensions, find_files, through
 from senseinduce.runtime.errors import InputError, SettingError
 from senseinduce.runtime.files import PathLike
-from senseinduce.runtime.reporting import note, option, progress
+from senseinduce.runtime.reporting import Advance, note, option, progress
 
+type Remarks = dict[str, tuple[int, str]]  # how often each was made, and where first
 BLOCK = 1 << 18  # bytes; fits the processor's cache
 RECORD_LIMIT = 250 * 10**6  # bytes that are held in memory whole
 ARCHIVE_LIMIT = 2 * 10**9  # bytes that an archive may expand to, however small it is
@@ -54,18 +55,14 @@ class Source:
     """One file, read once from start to end."""
 
     def __init__(
-        self,
-        file: File,
-        encoding: str | None,
-        advance: Callable[[float], None],
-        remark: Callable[[str, str], None],
+        self, file: File, encoding: str | None, advance: Advance, remarks: Remarks
     ) -> None:
         self.file = file
         self.encoding = encoding
         self.advance = advance
         self.unit = "line"  # what the numbers in its messages count
         self.raw_blocks = self._read()
-        self._remark = remark
+        self._remarks = remarks
         self._blocks = self._as_utf8()
 
     def place(self, number: int | None = None) -> str:
@@ -76,7 +73,8 @@ class Source:
 
     def remark(self, number: int | None, what: str) -> None:
         """Count something that the user will be told of once, at the end."""
-        self._remark(what, self.place(number))
+        count, first = self._remarks.get(what) or (0, self.place(number))
+        self._remarks[what] = count + 1, first
 
     def check_size(self, number: int | None, size: int) -> None:
         if size > RECORD_LIMIT:
@@ -229,20 +227,14 @@ def open_sources(
     _check_encoding(encoding)
     files = find_files(sources, format, wanted)
     sizes = [file.size for file in files if file.size is not None]
-    counts: dict[str, int] = defaultdict(int)
-    first_places: dict[str, str] = {}
-
-    def remark(what: str, place: str) -> None:
-        counts[what] += 1
-        first_places.setdefault(what, place)
-
+    remarks: Remarks = {}
     with progress("Reading", sum(sizes) if len(sizes) == len(files) else None) as advance:
         for file in files:
-            source = Source(file, encoding, advance, remark)
+            source = Source(file, encoding, advance, remarks)
             with closing(source.raw_blocks):
                 yield source
-    for what, count in counts.items():
-        note(f"{what}: {count:,} ({'the first is ' if count > 1 else ''}{first_places[what]}).")
+    for what, (count, first) in remarks.items():
+        note(f"{what}: {count:,} ({'the first is ' if count > 1 else ''}{first}).")
 
 
 def _encoding_advice() -> str:

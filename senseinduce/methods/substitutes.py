@@ -12,7 +12,7 @@ from scipy.sparse import csr_array
 
 from senseinduce.corpus.contexts import Contexts, downsample
 from senseinduce.corpus.index import Index
-from senseinduce.corpus.interning import hash_words
+from senseinduce.corpus.scanner import hash_words
 from senseinduce.graphs.trees import agglomerate, average_link, cut
 from senseinduce.methods.base import Job, UsageMethod
 from senseinduce.methods.shared.describe import Induced

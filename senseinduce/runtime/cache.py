@@ -6,8 +6,8 @@ from pathlib import Path
 from threading import RLock
 from typing import Any, cast
 
-import platformdirs
 import xxhash
+lazy import platformdirs
 
 from senseinduce.runtime.arrays import Arrays, read_arrays, write_arrays
 from senseinduce.runtime.errors import StoreError

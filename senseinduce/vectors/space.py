@@ -9,8 +9,7 @@ import numpy as np
 
 from senseinduce.corpus.contexts import Contexts
 from senseinduce.corpus.index import Index
-from senseinduce.corpus.interning import hash_tokens, hash_words, lines
-from senseinduce.corpus.scanner import SENTENCE
+from senseinduce.corpus.scanner import SENTENCE, hash_tokens, hash_words, lines
 from senseinduce.runtime.arrays import Array, Arrays, pack_words, unpack_words
 from senseinduce.runtime.schema import Schema
 from senseinduce.vectors.algebra import unit

@@ -34,10 +34,6 @@ class Colour:
 Colours = dict[str | None, Colour]  # by sense id; None is for no sense
 
 
-def palette() -> tuple[Colour, ...]:
-    return (*_COLOURS, NEUTRAL)
-
-
 def colours_of(word: Word) -> Colours:
     """By the number in its id, so that a sense keeps its colour when others are edited.
 
@@ -57,7 +53,7 @@ def colours_of(word: Word) -> Colours:
 def on_dark_paper() -> dict[str, str]:
     """What each colour of a picture becomes in a dark page."""
     swaps = {PAPER: _DARK_PAPER, TEXT: "#e9ecf1", MUTED: "#9aa4b2", RULE: "#363d48"}
-    for colour in palette():
+    for colour in PALETTE:
         solid = colour.solid
         if _luminance(solid) < 0.1:
             solid = _mix(solid, PAPER, 0.8)
@@ -104,3 +100,4 @@ def _shades(solid: str) -> Colour:
 
 _COLOURS = tuple(map(_shades, _HUES))
 NEUTRAL = _shades("#9aa1ab")
+PALETTE = (*_COLOURS, NEUTRAL)

@@ -16,18 +16,12 @@ _COLUMNS = 8
 _SPACING = 1500  # between words
 
 
-def to_networkx(words: Iterable[Word]) -> Any:
+def write_graph(words: Iterable[Word], path: Path, format: str) -> None:
     """Each word joined to its senses' hubs, and those to their clue words, placed as drawn."""
-    graph = nx.Graph()
+    graph = nx.Graph(name=MAKER)
     for number, word in enumerate(words):
         row, column = divmod(number, _COLUMNS)
         _add_word(graph, word, _SPACING * column, _SPACING * row)
-    return graph
-
-
-def write_graph(words: Iterable[Word], path: Path, format: str) -> None:
-    graph = to_networkx(words)
-    graph.name = MAKER
     for _, node in graph.nodes(data=True):
         look = dict(zip("rgb", bytes.fromhex(node["color"][1:]), strict=True))
         if format == "graphml":  # Gephi reads r, g, b, x, y and size

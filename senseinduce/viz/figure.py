@@ -44,7 +44,7 @@ class Picture(Figure):
 
     def _repr_png_(self) -> bytes:
         image = io.BytesIO()
-        _save(self, image, "png", dpi=90)
+        write_figure(self, image, "png", dpi=90)
         return image.getvalue()
 
 
@@ -72,9 +72,9 @@ def figure_of(scenes: Sequence[Scene]) -> Figure:
     return figure
 
 
-def write_figure(scenes: Sequence[Scene], path: Path, format: str, dpi: int) -> None:
-    with path.open("wb") as file:
-        _save(figure_of(scenes), file, format, dpi)
+def write_figure(figure: Figure, file: Path | IO[bytes], format: str, dpi: int) -> None:
+    with _reproducible():
+        figure.savefig(file, format=format, dpi=dpi, metadata=_METADATA[format])
 
 
 def write_pages(scenes: Iterable[Scene], path: Path) -> None:
@@ -102,11 +102,6 @@ def families_for(text: str) -> list[str]:
     for advice, sample in {_advice(chr(code)): chr(code) for code in sorted(missing)}.items():
         note(f"No font here can draw {sample!r}. Install {advice}, or write .html.")
     return families
-
-
-def _save(figure: Figure, file: IO[bytes], format: str, dpi: int) -> None:
-    with _reproducible():
-        figure.savefig(file, format=format, dpi=dpi, metadata=_METADATA[format])
 
 
 @contextmanager

@@ -19,13 +19,13 @@ from senseinduce.senses.sense import Tag
 from senseinduce.viz.colours import (
     MUTED,
     NEUTRAL,
+    PALETTE,
     PAPER,
     RULE,
     TEXT,
     Colours,
     colours_of,
     on_dark_paper,
-    palette,
 )
 from senseinduce.viz.text import clean
 
@@ -41,13 +41,15 @@ def opening(title: str, styles: str, script: str = "") -> str:
     digest = b64encode(sha256(script.encode()).digest()).decode()
     policy = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; "
     policy += f"script-src 'sha256-{digest}'"
+    dark = _colours(on_dark_paper())
+    theme = f"{_colours({})}@media screen and (prefers-color-scheme: dark){{{dark}}}\n"
     return (
         '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">\n'
         f'<meta http-equiv="Content-Security-Policy" content="{policy}">\n'
         f'<meta name="generator" content="{MAKER}">\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
         f'<title>{escape(clean(title))}</title>\n<link rel="icon" href="data:,">\n'
-        f"<style>\n{_theme()}{asset('page.css')}{asset(styles)}</style>\n"
+        f"<style>\n{theme}{asset('page.css')}{asset(styles)}</style>\n"
     )
 
 
@@ -79,16 +81,11 @@ def write_tagged(
         page.write("</ul></aside>\n</html>\n")
 
 
-def _theme() -> str:
-    dark = _colours(on_dark_paper())
-    return f"{_colours({})}@media screen and (prefers-color-scheme: dark){{{dark}}}\n"
-
-
 def _colours(swaps: dict[str, str]) -> str:
     """Variables for the page, for each sense's class, and for each shape of a picture."""
     rules = {":root": {"paper": PAPER, "text": TEXT, "muted": MUTED, "rule": RULE}}
     shades = [PAPER, TEXT, MUTED, RULE]
-    for colour in palette():
+    for colour in PALETTE:
         rules[f".{colour.css_class}"] = {k: getattr(colour, k) for k in ("solid", "ink", "tint")}
         shades += astuple(colour)
     for part in ("fill", "stroke"):

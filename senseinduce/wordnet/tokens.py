@@ -6,9 +6,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from senseinduce.corpus.interning import hash_words
 from senseinduce.corpus.language import Language
-from senseinduce.corpus.scanner import JOINED, SENTENCE
+from senseinduce.corpus.scanner import JOINED, SENTENCE, hash_words
 from senseinduce.corpus.shard import Shard
 from senseinduce.corpus.stopwords import check_language, mark_stop_words
 from senseinduce.io.records import Document, Token

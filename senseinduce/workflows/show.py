@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from senseinduce.corpus.concordance import Example
 from senseinduce.runtime.reporting import printable
 from senseinduce.senses.sense import Sense
 from senseinduce.senses.word import Word
@@ -36,10 +35,7 @@ def _columns(word: Word, sense: Sense, examples: int) -> dict[str, Any]:
         key, gloss, fit = sense.wordnet or (None, None, None)
         columns |= {"class": sense.class_name, "wordnet": key, "gloss": gloss, "fit": fit}
     for number, example in enumerate(sense.examples[:examples], 1):
-        columns |= {f"example_{number}": _bracketed(example), f"source_{number}": example.document}
+        text, start, end = example.text, example.start, example.end
+        bracketed = printable(f"{text[:start]}[{text[start:end]}]{text[end:]}")
+        columns |= {f"example_{number}": bracketed, f"source_{number}": example.document}
     return columns
-
-
-def _bracketed(example: Example) -> str:
-    text, start, end = example.text, example.start, example.end
-    return printable(f"{text[:start]}[{text[start:end]}]{text[end:]}")

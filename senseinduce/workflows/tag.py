@@ -25,17 +25,13 @@ from senseinduce.viz.page import write_tagged
 lazy from senseinduce.senses import export
 
 _NOTHING_FOUND = "None of the inventory's words is in the input."
-_FLAT_FORMATS = {".csv", ".tsv", ".xlsx", ".parquet"}
+_FLAT = {".csv", ".tsv", ".xlsx", ".parquet"}
 _FROM_THE_USAGE = {"id", "lemma", "pos", "start", "end"}
 Passages = Iterator[tuple[Document, list[Tag]]]
 
 
 def tag(
-    senses: Inventory | PathLike,
-    inputs: Inputs,
-    *,
-    threshold: float = 0.0,
-    **reading: Any,
+    senses: Inventory | PathLike, inputs: Inputs, *, threshold: float = 0.0, **reading: Any
 ) -> Iterator[Tag]:
     """Return a stream of tags, one for each usage or occurrence of the inventory's words.
 
@@ -139,11 +135,11 @@ def write_tags(tags: Iterable[Tag], path: PathLike | None) -> None:
     >>> si.write_tags(senses.tag("We caught a bass."), "tags.csv")
     """
     check_output(path, TABLES)
-    if path is not None and Path(path).suffix.lower() == ".key":
+    extension = extensions(Path(path or ""))[0]
+    if path and extension == ".key":
         write_key(as_labelling(tags), path)
-        return
-    is_flat = path is not None and _FLAT_FORMATS & set(Path(str(path).lower()).suffixes[-2:])
-    write_table(map(_beside_user_columns if is_flat else Tag.as_dict, tags), path)
+    else:
+        write_table(map(_beside_user_columns if extension in _FLAT else Tag.as_dict, tags), path)
 
 
 def as_labelling(tags: Iterable[Tag], gold: Labelling | None = None) -> Labelling:

@@ -1,6 +1,6 @@
 """Drawing senses: figures, the explorer, and graphs for other programs."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from pathlib import Path
 
 lazy from matplotlib.figure import Figure
@@ -11,7 +11,6 @@ from senseinduce.runtime.files import PathLike, replacing
 from senseinduce.runtime.reporting import option
 from senseinduce.senses.inventory import Inventory, as_inventory
 from senseinduce.senses.word import Word
-from senseinduce.viz.scene import Scene
 from senseinduce.viz.views import check_view, scene_of, views_for
 lazy from senseinduce.viz.explorer import write_explorer
 lazy from senseinduce.viz.export import write_graph
@@ -35,7 +34,14 @@ def draw(
     """
     if isinstance(words, Inventory):
         words = words.values()
-    return figure_of(_scenes([words] if isinstance(words, Word) else list(words), view, by))
+    words = [words] if isinstance(words, Word) else list(words)
+    if not 1 <= len(words) <= _WORDS_IN_A_FIGURE:
+        raise SettingError(
+            f"A figure holds from 1 to {_WORDS_IN_A_FIGURE} words, and there are {len(words):,}. "
+            "Name the words to draw, or write .html or .pdf."
+        )
+    views = zip(words, views_for(words, check_view(view, by)), strict=False)
+    return figure_of([scene_of(word, its_view, by) for word, its_view in views])
 
 
 def visualise(
@@ -76,20 +82,10 @@ def visualise(
                 raise SettingError(f".{extension} holds the sense graph. Leave out {options}.")
             write_graph(chosen, draft, extension)
         elif extension in ("png", "svg"):
-            write_figure(_scenes(list(chosen), view, by), draft, extension, dpi)
+            write_figure(draw(chosen, view, by=by), draft, extension, dpi)
         else:
             views = dict(zip(names, views_for(chosen, view), strict=False))
             if extension == "html":
                 write_explorer(inventory, views, draft, by)
             else:
                 write_pages((scene_of(inventory[name], views[name], by) for name in views), draft)
-
-
-def _scenes(words: Sequence[Word], view: str | None, by: str | None) -> list[Scene]:
-    if not 1 <= len(words) <= _WORDS_IN_A_FIGURE:
-        raise SettingError(
-            f"A figure holds from 1 to {_WORDS_IN_A_FIGURE} words, and there are {len(words):,}. "
-            "Name the words to draw, or write .html or .pdf."
-        )
-    views = views_for(words, check_view(view, by))
-    return [scene_of(word, its_view, by) for word, its_view in zip(words, views, strict=False)]

@@ -41,7 +41,7 @@ def test_plain_text_is_kept_exactly(save, encoding):
 def test_a_guessed_encoding_is_noted_and_can_be_overridden(save, caplog):
     path = save("a.txt", "Zażółć gęślą jaźń".encode("cp1250"))
     read(path)
-    assert "--encoding" in caplog.text
+    assert "encoding=" in caplog.text
     assert texts(path, encoding="cp1250") == ["Zażółć gęślą jaźń"]
 
 
@@ -150,14 +150,14 @@ def test_rows_without_text_are_counted(save, caplog):
     [
         ("a.dat", bytes(range(256)), "a.dat: this is a binary file"),
         ("a.txt", gzip.compress(b"words"), "binary file.*compressed"),
-        ("a.txt", b"word\n" * 60_000 + b"caf\xe9", "line 60001: byte 0xE9.*--encoding"),
+        ("a.txt", b"word\n" * 60_000 + b"caf\xe9", "line 60001: byte 0xE9.*encoding="),
         ("a.jsonl", b'{"text": "a"}\n' * 20_000 + b'"\xe9"', "line 20001: byte 0xE9"),
         ("a.jsonl", '{"text": "a"}\n{"text": "b', "a.jsonl, line 2: this is not valid JSON"),
         ("a.jsonl", '{"text": "\\ud800"}', "line 1: this is not valid JSON"),
         ("a.jsonl", '"words"', "line 1: this is not a JSON object"),
         ("a.jsonl", '{"text": ["a"]}', "line 1: 'text' holds a list"),
         ("a.json", '[{"text": "a"}, {"te', "record 2: this is not valid JSON"),
-        ("a.csv", "title,body\na,b\n", "only 'title', 'body'.*--text-field"),
+        ("a.csv", "title,body\na,b\n", "only 'title', 'body'.*text_field="),
         ("a.csv", "id,text\n1,a\n2,b, c\n", "line 3: 3 cells"),
         ("a.csv", 'id,text\n1,"a\n2,b\n', "line 2: a cell is malformed"),
         ("a.csv", "text,text\na,b\n", "'text' twice"),

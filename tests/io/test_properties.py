@@ -13,10 +13,9 @@ import numpy as np
 import pytest
 
 import senseinduce as si
-from senseinduce import io as formats
 from senseinduce.corpus.lookup import split
 from senseinduce.evaluation import read_gold
-from senseinduce.io import source
+from senseinduce.io import reading, source
 from senseinduce.runtime.arrays import unpack_words
 from senseinduce.runtime.errors import SenseinduceError
 
@@ -45,7 +44,7 @@ def test_a_table_however_it_is_saved_gives_the_same_usages(save, seed):
     ).writerows(rows)
     data = text.getvalue().encode(rng.choice(["utf-8", "utf-8-sig", "utf-16", "cp1252"]))
     path = save("u.csv.gz", gzip.compress(data)) if seed % 4 == 0 else save("u.csv", data)
-    assert [(u.id, u.lemma, u.text, u.start, u.end) for u in formats.read_usages(path)] == expected
+    assert [(u.id, u.lemma, u.text, u.start, u.end) for u in reading.read_usages(path)] == expected
 
 
 @pytest.mark.parametrize("seed", range(20))
@@ -62,7 +61,7 @@ def test_any_characters_keep_their_offsets_whatever_the_blocks(save, monkeypatch
     text = "a" + "".join(map(chr, rng.choices(points, k=2000)))
     encoding = rng.choice(["utf-8", "utf-16", "utf-32"])
     documents = list(
-        formats.read_documents([save("a.txt", text.encode(encoding))], encoding=encoding)
+        reading.read_documents([save("a.txt", text.encode(encoding))], encoding=encoding)
     )
     assert [document.text for document in documents] == [text]
     check_index(documents, rng.choice(["und", "fr"]))
@@ -139,7 +138,7 @@ def mutated(data, rng):
 
 
 def check_documents(path):
-    documents = list(formats.read_documents([path]))
+    documents = list(reading.read_documents([path]))
     for document in documents:
         for token in document.tokens or ():
             assert 0 <= token.start <= token.end <= len(document.text)
@@ -149,13 +148,13 @@ def check_documents(path):
 
 
 def check_usages(path):
-    for usage in formats.read_usages(path):
+    for usage in reading.read_usages(path):
         assert usage.start is None or 0 <= usage.start < usage.end <= len(usage.text)
 
 
 @pytest.mark.parametrize("name", SAMPLES)
 def test_damage_gives_a_message_that_names_the_file_or_a_sound_result(save, name):
-    readers = {"key": [read_gold], "lst": [formats.read_lemmas, formats.read_stop_words]}.get(
+    readers = {"key": [read_gold], "lst": [reading.read_lemmas, reading.read_stop_words]}.get(
         name.rpartition(".")[2], [check_documents]
     )
     if name in ("a.jsonl", "a.json", "a.csv", "a.tsv", "senseval.xml"):

@@ -10,7 +10,7 @@ from senseinduce.methods import METHODS
 from senseinduce.senses.sense import Match
 from senseinduce.senses.word import WordGraph
 from senseinduce.viz import layout
-from senseinduce.viz.colours import colours_of, palette
+from senseinduce.viz.colours import PALETTE, colours_of
 from senseinduce.viz.scene import Box, Curve, Dots, Label
 from senseinduce.viz.views import scene_of, views_of
 from senseinduce.viz.views.graph import regions_of
@@ -105,7 +105,7 @@ def test_text_contrasts_with_its_ground():
         channels = np.frombuffer(bytes.fromhex(colour[1:]), np.uint8) / 255
         return ((channels + 0.055) / 1.055) ** 2.4 @ [0.2126, 0.7152, 0.0722] + 0.05
 
-    for colour in palette():
+    for colour in PALETTE:
         assert luminance(colour.tint) / luminance(colour.ink) >= 4.5
         low, high = sorted(map(luminance, (colour.solid, colour.on_solid)))
         assert high / low >= 3

@@ -12,7 +12,7 @@ import numpy as np
 
 from senseinduce.corpus.contexts import DISTANCES, Contexts
 from senseinduce.corpus.index import Index
-from senseinduce.corpus.interning import hash_words
+from senseinduce.corpus.scanner import hash_words
 from senseinduce.corpus.target import Target
 from senseinduce.runtime.arrays import Array
 from senseinduce.vectors.algebra import unit
