@@ -26,9 +26,9 @@ _SENTENCES = [
 
 @app.command()
 def demo(
-    output: Annotated[
-        Path, Option("--output", "-o", metavar="FOLDER", help="Where to keep what it makes.")
-    ] = Path("senseinduce-demo"),
+    output: Annotated[Path, options.output("FOLDER", "Where to keep what it makes.")] = Path(
+        "senseinduce-demo"
+    ),
 ) -> None:
     """Index a small sample, find the senses of six words, tag new sentences, and draw them."""
     with as_file(files("senseinduce.corpora") / "sample.jsonl") as sample:
@@ -49,19 +49,13 @@ def demo(
 
 
 @app.command()
+@options.taking(language=options.language, reading=options.reading)
 def index(
     corpus: Annotated[list[str], Argument(help="Files, folders, or - for standard input.")],
-    output: Annotated[Path, Option("--output", "-o", metavar="INDEX", help="The folder to write.")],
+    output: Annotated[Path, options.output("INDEX", "The folder to write.")],
     append: Annotated[
         bool, Option("--append", help="Add to that index, under its own language settings.")
     ] = False,
-    lang: options.Lang = None,
-    keep_case: options.KeepCase = False,
-    lemmas: options.Lemmas = None,
-    stop_words: options.StopWords = None,
-    text_field: options.TextField = "text",
-    encoding: options.Encoding = None,
-    format: options.Format = None,
     parse: Annotated[
         str | None,
         Option(
@@ -71,19 +65,21 @@ def index(
         ),
     ] = None,
     scheduler: options.Scheduler = None,
+    *,
+    reading: options.Keywords,
+    language: options.Languages,
 ) -> None:
     """Index a corpus once, so that any word's senses come back at once."""
     keep_freed_memory()
-    reading: dict[str, Any] = {"text_field": text_field, "encoding": encoding, "format": format}
     earlier = si.Index.open(output) if append else None
-    code = lang or (earlier.language.code if earlier else "en")
-    language = options.language(code, keep_case, lemmas, stop_words) or code
+    code = earlier.language.code if earlier else "en"
+    lang = language(code) or code
     with si.scheduler(scheduler):
         if earlier:
-            check_settings(earlier, language)
+            check_settings(earlier, lang)
             built = earlier.append(corpus, parse=parse, **reading)
         else:
-            built = si.Index.build(corpus, output, lang=language, parse=parse, **reading)
+            built = si.Index.build(corpus, output, lang=lang, parse=parse, **reading)
     words, documents = built.vocabulary.tokens, built.documents
     if earlier:
         added = _size(words - earlier.vocabulary.tokens, documents - earlier.documents)

@@ -21,6 +21,7 @@ _SHOWN_CLUES = 7
 
 
 @app.command()
+@options.taking(reading=options.reading)
 def discover(
     source: Annotated[str, Argument(help="An index, a corpus, or senses from `induce --all`.")],
     top: Annotated[int, Option(metavar="N", help="How many words to list.")] = 30,
@@ -35,8 +36,7 @@ def discover(
         Option(metavar="FIELD A B", help="List the words whose senses differ between A and B."),
     ] = None,
     output: Annotated[
-        Path | None,
-        Option("--output", "-o", metavar="SENSES", help="Save all the senses in this folder."),
+        Path | None, options.output("SENSES", "Save all the senses in this folder.")
     ] = None,
     method: options.Method = DEFAULT,
     background: options.Background = None,
@@ -44,9 +44,8 @@ def discover(
     json: options.Json = False,
     scheduler: options.Scheduler = None,
     lang: options.Lang = None,
-    text_field: options.TextField = "text",
-    encoding: options.Encoding = None,
-    format: options.Format = None,
+    *,
+    reading: options.Keywords,
 ) -> None:
     """Rank the words that are most clearly ambiguous."""
     inducing: dict[str, Any] = {
@@ -54,11 +53,8 @@ def discover(
         "background": background,
         "seed": seed,
         "lang": lang,
-        "text_field": text_field != "text" and text_field,
-        "encoding": encoding,
-        "format": format,
     }
-    given = {name: value for name, value in inducing.items() if value}
+    given = {name: value for name, value in inducing.items() if value} | reading
     with si.scheduler(scheduler):
         findings = si.discover(
             source, top=top, limit=limit, contrast=contrast, save=output, **given

@@ -22,7 +22,7 @@ app = Typer()
 
 _Output = Annotated[
     Path | None,
-    Option("--output", "-o", metavar="SENSES", help="Save here, and leave the original as it is."),
+    options.output("SENSES", "Save here, and leave the original as it is."),
 ]
 _SOURCE = "An index, a corpus or a table of usages"
 
@@ -69,10 +69,7 @@ def suggest(
     senses: options.Senses,
     index: Annotated[Path, Option(metavar="INDEX", help=f"{_SOURCE}, to pick from.")],
     words: Annotated[list[str] | None, Argument(help="Only for these.")] = None,
-    output: Annotated[
-        Path | None,
-        Option("--output", "-o", metavar="SHEET", help=".xlsx, .csv, .tsv or .jsonl."),
-    ] = None,
+    output: Annotated[Path | None, options.output("SHEET", ".xlsx, .csv, .tsv or .jsonl.")] = None,
     count: Annotated[int, Option("--count", "-n", metavar="N", help="Usages a word.")] = 10,
     seed: options.Seed = 0,
 ) -> None:

@@ -87,6 +87,7 @@ def _judge(inventories: list[Path], wordnet: Path | None, json: bool) -> None:
 
 
 @app.command()
+@options.taking(reading=options.reading)
 def benchmark(
     source: Annotated[Path, Argument(help="Labelled usages; or an index, for pseudo-words.")],
     methods: Annotated[
@@ -103,16 +104,15 @@ def benchmark(
         int | None, Option(metavar="N", help="How many pseudo-words to make; 30 by default.")
     ] = None,
     pseudo: Annotated[
-        list[str] | None, Option(metavar="A+B", help="A pseudo-word of your figures. Repeat it.")
+        list[str] | None, Option(metavar="A+B", help="A pseudo-word of your own. Repeat it.")
     ] = None,
     metric: Annotated[str, Option(metavar="NAME", help="The metric to rank by.")] = "ari",
     seed: options.Seed = 0,
     preset: options.Preset = "default",
     lang: options.Lang = None,
-    text_field: options.TextField = "text",
-    encoding: options.Encoding = None,
-    format: options.Format = None,
     json: options.Json = False,
+    *,
+    reading: options.Keywords,
 ) -> None:
     """Compare methods, and the trivial baselines, in one table."""
     if pseudo and words is not None:
@@ -128,9 +128,7 @@ def benchmark(
         seed=seed,
         preset=preset,
         lang=lang,
-        text_field=text_field,
-        encoding=encoding,
-        format=format,
+        **reading,
     )
     if json:
         print_json({"metric": metric, "results": [result.as_dict() for result in results]})

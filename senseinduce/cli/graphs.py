@@ -17,10 +17,7 @@ app = Typer()
 def graph(
     index: Annotated[str, Argument(help="An index, or a corpus file or folder, or -.")],
     output: Annotated[
-        Path,
-        Option(
-            "--output", "-o", metavar="FILE", help=".graphml, .gexf, or an edge list: .csv, .tsv."
-        ),
+        Path, options.output("FILE", ".graphml, .gexf, or an edge list: .csv, .tsv.")
     ],
     word: Annotated[str | None, Argument(help="Keep to the graph around this word.")] = None,
     kind: Annotated[

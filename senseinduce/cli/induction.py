@@ -39,6 +39,7 @@ class ListsSettings(TyperCommand):
 
 
 @app.command(cls=ListsSettings)
+@options.taking(inducing=options.induction, language=options.language, reading=options.reading)
 def induce(
     source: Annotated[str, Argument(help="An index, or a corpus file or folder, or -.")],
     words: Annotated[
@@ -51,8 +52,7 @@ def induce(
         int | None, Option(metavar="N", help="With --all: only the N most frequent.")
     ] = None,
     output: Annotated[
-        Path | None,
-        Option("--output", "-o", metavar="SENSES", help="Save the senses in this folder."),
+        Path | None, options.output("SENSES", "Save the senses in this folder.")
     ] = None,
     method: Annotated[
         str,
@@ -60,7 +60,6 @@ def induce(
             "--method", "-m", metavar="NAME", help=f"{', '.join(METHODS)}; or all, to compare them."
         ),
     ] = DEFAULT,
-    senses: options.SenseCount = None,
     where: Annotated[
         list[str] | None,
         Option(
@@ -75,24 +74,13 @@ def induce(
     keep: Annotated[
         Path | None, Option(metavar="SENSES", help="Carry over the ids and the edits of these.")
     ] = None,
-    background: options.Background = None,
-    seed: options.Seed = 0,
-    granularity: options.Granularity = None,
-    stability: options.Stability = False,
-    model: options.Model = None,
-    distill: options.Distill = False,
-    settings: options.Settings = None,
-    preset: options.Preset = "default",
     examples: options.Examples = 3,
     json: options.Json = False,
     scheduler: options.Scheduler = None,
-    lang: options.Lang = None,
-    keep_case: options.KeepCase = False,
-    lemmas: options.Lemmas = None,
-    stop_words: options.StopWords = None,
-    text_field: options.TextField = "text",
-    encoding: options.Encoding = None,
-    format: options.Format = None,
+    *,
+    reading: options.Keywords,
+    language: options.Languages,
+    inducing: options.Keywords,
 ) -> None:
     """Find the senses of words."""
     if everything and (words or forms):
@@ -110,8 +98,7 @@ def induce(
     earlier = si.Inventory.open(keep) if keep else None
     if output:
         check_inventory_output(output, earlier)
-    asked = _induction_options(locals())
-    asked["where"] = options.conditions(where)
+    asked = inducing | reading | {"lang": language("en"), "where": options.conditions(where)}
     if earlier is not None:
         asked["keep"] = earlier
     with si.scheduler(scheduler):
@@ -135,57 +122,32 @@ def induce(
 
 
 @app.command(cls=ListsSettings)
+@options.taking(inducing=options.induction, language=options.language, reading=options.reading)
 def cluster(
     usages: Annotated[str, Argument(help="A table with a lemma and a text in each row, or -.")],
     output: Annotated[
-        Path | None,
-        Option(
-            "--output", "-o", metavar="OUT", help=".jsonl, .csv, .tsv, .xlsx, .parquet or .key."
-        ),
+        Path | None, options.output("OUT", ".jsonl, .csv, .tsv, .xlsx, .parquet or .key.")
     ] = None,
-    background: options.Background = None,
     method: options.Method = DEFAULT,
-    senses: options.SenseCount = None,
-    seed: options.Seed = 0,
-    granularity: options.Granularity = None,
-    stability: options.Stability = False,
-    model: options.Model = None,
-    distill: options.Distill = False,
-    settings: options.Settings = None,
-    preset: options.Preset = "default",
     save: Annotated[
         Path | None, Option(metavar="SENSES", help="Also save the senses, to show or tag with.")
     ] = None,
-    lang: options.Lang = None,
-    keep_case: options.KeepCase = False,
-    lemmas: options.Lemmas = None,
-    stop_words: options.StopWords = None,
-    text_field: options.TextField = "text",
-    encoding: options.Encoding = None,
-    format: options.Format = None,
+    *,
+    reading: options.Keywords,
+    language: options.Languages,
+    inducing: options.Keywords,
 ) -> None:
     """Label a table of usages by sense."""
     check_output(output, TABLES, [usages])
     if save:
         check_inventory_output(save)
-    tags, inventory = si.cluster(usages, method=method, **_induction_options(locals()))
+    tags, inventory = si.cluster(usages, method=method, lang=language("en"), **inducing, **reading)
     si.write_tags(tags, output)
     if save:
         inventory.save(save)
     found = sum(len(word.senses) for word in inventory.values())
     summary = f"Found {counted(found, 'sense')} of {counted(len(inventory), 'word')}"
     note(f"{summary} in {counted(len(tags), 'usage')}.")
-
-
-def _induction_options(given: dict[str, Any]) -> dict[str, Any]:
-    """The keywords that both commands pass on, from a command's arguments."""
-    language = (given[name] for name in ("lang", "keep_case", "lemmas", "stop_words"))
-    shorthands = {name: given[name] for name in ("granularity", "model", "distill")}
-    plain = "senses seed background preset stability text_field encoding format"
-    return {name: given[name] for name in plain.split()} | {
-        "lang": options.language(*language),
-        "settings": options.method_settings(given["settings"], **shorthands),
-    }
 
 
 def _forms(given: list[str] | None) -> list[str] | dict[str, list[str]]:

@@ -1,5 +1,8 @@
 """Options that several commands share, and how their text is read."""
 
+from collections.abc import Callable
+from functools import update_wrapper
+from inspect import Signature, signature
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -9,6 +12,8 @@ from senseinduce.methods import METHODS
 from senseinduce.runtime.errors import SettingError
 lazy from senseinduce.corpus.language import Language
 lazy from senseinduce.io.reading import read_lemmas, read_stop_words
+
+_FORMATS = "Read as text, jsonl, csv, tsv, xlsx, parquet, conllu, vertical or xml."
 
 Senses = Annotated[Path, Argument(metavar="SENSES", help="An inventory, as `induce -o` saves it.")]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
@@ -21,26 +26,13 @@ Lang = Annotated[
     str | None,
     Option(metavar="CODE", help="The text's language: en (default), de, ru...; und for no lemmas."),
 ]
-KeepCase = Annotated[bool, Option("--keep-case", help="Keep Apple apart from apple.")]
-Lemmas = Annotated[
-    Path | None, Option(metavar="FILE", help="Your own lemmas: a form, then its lemma, a line.")
-]
 StopWords = Annotated[Path | None, Option(metavar="FILE", help="Your own stop words, one a line.")]
 
-TextField = Annotated[str, Option(metavar="NAME", help="The column that holds the text.")]
 Encoding = Annotated[
     str | None, Option(metavar="NAME", help="The files' encoding, such as koi8-r.")
 ]
-Format = Annotated[
-    str | None,
-    Option(
-        metavar="NAME",
-        help="Read as text, jsonl, csv, tsv, xlsx, parquet, conllu, vertical or xml.",
-    ),
-]
 
 Method = Annotated[str, Option("--method", "-m", metavar="NAME", help=f"{', '.join(METHODS)}.")]
-SenseCount = Annotated[int | None, Option("--senses", metavar="N", help="Find exactly N senses.")]
 Seed = Annotated[int, Option(metavar="N", help="The seed of sampling and clustering.")]
 Background = Annotated[
     Path | None, Option(metavar="INDEX", help="A larger corpus that lends its word space.")
@@ -48,29 +40,98 @@ Background = Annotated[
 Preset = Annotated[
     str, Option(metavar="NAME", help="default, or paper for the published settings.")
 ]
-Settings = Annotated[
-    list[str] | None, Option("--set", metavar="NAME=VALUE", help="A method's setting; see below.")
-]
-Granularity = Annotated[
-    str | None, Option(metavar="LEVEL", help="coarse, normal or fine: cuts of one hierarchy.")
-]
-Model = Annotated[
-    str | None,
-    Option(metavar="NAME", help="For substitutes: a masked language model's hub name or folder."),
-]
-Distill = Annotated[
-    bool, Option("--distill", help="For substitutes: teach a tagger that needs no model.")
-]
-Stability = Annotated[
-    bool, Option("--stability", help="Say how well each sense holds over ten resamples.")
-]
 
 
-def method_settings(given: list[str] | None, **shorthands: str | bool | None) -> dict[str, Any]:
-    """What --set gives, and the settings that have an option of their own."""
-    return dict(pairs("--set", given)) | {
-        name: value for name, value in shorthands.items() if value
+type Keywords = dict[str, Any]
+type Languages = Callable[[str], str | Language | None]
+
+
+def output(metavar: str, help: str) -> Any:
+    return Option("--output", "-o", metavar=metavar, help=help)
+
+
+def taking[R](**groups: Callable[..., Any]) -> Callable[[Callable[..., R]], Callable[..., R]]:
+    """Give a command the options of each group. Its parameter of that name gets their result."""
+
+    def decorate(command: Callable[..., R]) -> Callable[..., R]:
+        options = {name: signature(group).parameters for name, group in groups.items()}
+
+        def run(**given: Any) -> R:
+            chosen = {name: {key: given.pop(key) for key in options[name]} for name in groups}
+            return command(**given, **{name: groups[name](**chosen[name]) for name in groups})
+
+        kept = [each for name, each in signature(command).parameters.items() if name not in groups]
+        kept += [each for group in options.values() for each in group.values()]
+        vars(update_wrapper(run, command))["__signature__"] = Signature(kept)
+        run.__annotations__ = {each.name: each.annotation for each in kept}
+        return run
+
+    return decorate
+
+
+def reading(
+    text_field: Annotated[
+        str, Option(metavar="NAME", help="The column that holds the text.")
+    ] = "text",
+    encoding: Encoding = None,
+    format: Annotated[str | None, Option(metavar="NAME", help=_FORMATS)] = None,
+) -> Keywords:
+    """Those that were given."""
+    given = {
+        "text_field": text_field != "text" and text_field,
+        "encoding": encoding,
+        "format": format,
     }
+    return {name: value for name, value in given.items() if value}
+
+
+def language(
+    lang: Lang = None,
+    keep_case: Annotated[bool, Option("--keep-case", help="Keep Apple apart from apple.")] = False,
+    lemmas: Annotated[
+        Path | None, Option(metavar="FILE", help="Your own lemmas: a form, then its lemma, a line.")
+    ] = None,
+    stop_words: StopWords = None,
+) -> Languages:
+    """The user's settings, given the default language; only a code if they changed nothing else."""
+    if not (keep_case or lemmas or stop_words):
+        return lambda default: lang
+    lists = (
+        read_lemmas(lemmas) if lemmas else None,
+        read_stop_words(stop_words) if stop_words else None,
+    )
+    return lambda default: Language.of(lang or default, keep_case, *lists)
+
+
+def induction(
+    senses: Annotated[int | None, Option(metavar="N", help="Find exactly N senses.")] = None,
+    background: Background = None,
+    seed: Seed = 0,
+    granularity: Annotated[
+        str | None, Option(metavar="LEVEL", help="coarse, normal or fine: cuts of one hierarchy.")
+    ] = None,
+    stability: Annotated[
+        bool, Option("--stability", help="Say how well each sense holds over ten resamples.")
+    ] = False,
+    model: Annotated[
+        str | None,
+        Option(
+            metavar="NAME", help="For substitutes: a masked language model's hub name or folder."
+        ),
+    ] = None,
+    distill: Annotated[
+        bool, Option("--distill", help="For substitutes: teach a tagger that needs no model.")
+    ] = False,
+    settings: Annotated[
+        list[str] | None,
+        Option("--set", metavar="NAME=VALUE", help="A method's setting; see below."),
+    ] = None,
+    preset: Preset = "default",
+) -> Keywords:
+    shorthands = {"granularity": granularity, "model": model, "distill": distill}
+    chosen = dict(pairs("--set", settings)) | {name: v for name, v in shorthands.items() if v}
+    plain = {"senses": senses, "background": background, "seed": seed, "stability": stability}
+    return plain | {"settings": chosen, "preset": preset}
 
 
 def conditions(given: list[str] | None) -> dict[str, list[str]]:
@@ -88,17 +149,3 @@ def pairs(option: str, given: list[str] | None) -> list[tuple[str, str]]:
         if not (name and equals):
             raise SettingError(f"{option} takes NAME=VALUE, and was given {name + equals!r}.")
     return [(name.strip(), value.strip()) for name, _, value in split]
-
-
-def language(
-    lang: str | None, keep_case: bool, lemmas: Path | None, stop_words: Path | None
-) -> str | Language | None:
-    """The user's language settings; only the code where they changed nothing else."""
-    if not (keep_case or lemmas or stop_words):
-        return lang
-    return Language.of(
-        lang or "en",
-        keep_case,
-        read_lemmas(lemmas) if lemmas else None,
-        read_stop_words(stop_words) if stop_words else None,
-    )

@@ -48,8 +48,7 @@ def search(
         bool, Option("--expand", help="Print the query with clue words, for another engine.")
     ] = False,
     output: Annotated[
-        Path | None,
-        Option("--output", "-o", metavar="OUT", help=".csv, .tsv, .xlsx, .jsonl or .parquet."),
+        Path | None, options.output("OUT", ".csv, .tsv, .xlsx, .jsonl or .parquet.")
     ] = None,
     json: options.Json = False,
 ) -> None:

@@ -21,10 +21,7 @@ def show(
     senses: options.Senses,
     words: Annotated[list[str] | None, Argument(help="Show only these.")] = None,
     output: Annotated[
-        Path | None,
-        Option(
-            "--output", "-o", metavar="TABLE", help="Write a row a sense: .csv, .xlsx and more."
-        ),
+        Path | None, options.output("TABLE", "Write a row a sense: .csv, .xlsx and more.")
     ] = None,
     examples: options.Examples = 3,
     json: options.Json = False,
@@ -42,16 +39,15 @@ def show(
 
 
 @app.command()
+@options.taking(reading=options.reading)
 def tag(
     senses: options.Senses,
     inputs: Annotated[list[str], Argument(help="Usages, running text, an index, or -.")],
     output: Annotated[
         Path | None,
-        Option(
-            "--output",
-            "-o",
-            metavar="OUT",
-            help=".jsonl, .csv, .tsv, .xlsx, .parquet, .key; .html for coloured text; "
+        options.output(
+            "OUT",
+            ".jsonl, .csv, .tsv, .xlsx, .parquet, .key; .html for coloured text; "
             ".txt for sentences with tokens like bass#2.",
         ),
     ] = None,
@@ -61,12 +57,10 @@ def tag(
     ] = None,
     scheduler: options.Scheduler = None,
     threshold: Annotated[float, Option(metavar="P", help="Abstain below this confidence.")] = 0.0,
-    text_field: options.TextField = "text",
-    encoding: options.Encoding = None,
-    format: options.Format = None,
+    *,
+    reading: options.Keywords,
 ) -> None:
     """Tag each occurrence of the inventory's words with its sense."""
-    reading = {"text_field": text_field, "encoding": encoding, "format": format}
     inventory = si.Inventory.open(senses)
     if words:
         inventory = inventory.only(words)
@@ -80,12 +74,7 @@ def tag(
 @app.command()
 def viz(
     senses: options.Senses,
-    output: Annotated[
-        Path,
-        Option(
-            "--output", "-o", metavar="FILE", help=".html, .png, .svg, .pdf, .graphml or .gexf."
-        ),
-    ],
+    output: Annotated[Path, options.output("FILE", ".html, .png, .svg, .pdf, .graphml or .gexf.")],
     words: Annotated[list[str] | None, Argument(help="Draw only these.")] = None,
     view: Annotated[
         str | None,

@@ -43,8 +43,7 @@ def map_senses(
     senses: options.Senses,
     words: Annotated[list[str] | None, Argument(help="Map only these.")] = None,
     output: Annotated[
-        Path | None,
-        Option("--output", "-o", metavar="SENSES", help="Save here, and leave SENSES as it is."),
+        Path | None, options.output("SENSES", "Save here, and leave SENSES as it is.")
     ] = None,
     wordnet: WordNetFolder = None,
     labels: Annotated[
@@ -89,15 +88,13 @@ def map_senses(
 
 
 @app.command()
+@options.taking(reading=options.reading)
 def wsd(
     inputs: Annotated[
         list[str], Argument(help="Raw or tagged text, all-words XML, a table of usages, or -.")
     ],
     output: Annotated[
-        Path | None,
-        Option(
-            "--output", "-o", metavar="OUT", help=".jsonl, .csv, .tsv, .xlsx, .parquet or .key."
-        ),
+        Path | None, options.output("OUT", ".jsonl, .csv, .tsv, .xlsx, .parquet or .key.")
     ] = None,
     method: Annotated[str, Option("--method", "-m", metavar="NAME", help=_METHODS)] = DEFAULT,
     measure: Measure = None,
@@ -117,9 +114,8 @@ def wsd(
     seed: Annotated[int, Option(metavar="N", help="The seed of the random method.")] = 0,
     stop_words: options.StopWords = None,
     wordnet: WordNetFolder = None,
-    text_field: options.TextField = "text",
-    encoding: options.Encoding = None,
-    format: options.Format = None,
+    *,
+    reading: options.Keywords,
 ) -> None:
     """Tag every content word of English text with a WordNet sense, with no corpus."""
     check_output(output, TABLES, inputs)
@@ -134,8 +130,6 @@ def wsd(
         parse=parse,
         stop_words=read_stop_words(stop_words) if stop_words else None,
         wordnet=wordnet,
-        text_field=text_field,
-        encoding=encoding,
-        format=format,
+        **reading,
     )
     write_senses(tags, output)
