@@ -98,7 +98,8 @@ def induce(
     earlier = si.Inventory.open(keep) if keep else None
     if output:
         check_inventory_output(output, earlier)
-    asked = inducing | reading | {"lang": language("en"), "where": options.conditions(where)}
+    asked = inducing | reading
+    asked |= {"lang": language("en"), "where": options.conditions(where)}
     if earlier is not None:
         asked["keep"] = earlier
     with si.scheduler(scheduler):
