@@ -1,8 +1,11 @@
 """Lesk's overlap of glosses, and SenseRelate, which puts any relatedness in its place.
 
 Michael Lesk (1986). Automatic sense disambiguation using machine readable dictionaries: how to
-tell a pine cone from an ice cream cone. SIGDOC, 24-26. The window algorithm is that of
-WordNet::SenseRelate::AllWords (Michelizzi 2005; Pedersen and Kolhatkar 2009).
+tell a pine cone from an ice cream cone. SIGDOC, 24-26.
+Adam Kilgarriff and Joseph Rosenzweig (2000). Framework and results for English SENSEVAL. Computers
+and the Humanities 34, 15-48.
+The window algorithm is that of WordNet::SenseRelate::AllWords (Michelizzi 2005; Pedersen and
+Kolhatkar 2009).
 """
 
 from dataclasses import dataclass

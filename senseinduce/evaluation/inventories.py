@@ -19,12 +19,20 @@ Clusters = Mapping[str, Sequence[Sequence[str]]]
 
 
 class WordNetScores(NamedTuple):
-    """An inventory's precision and recall, each a mean over words, and their harmonic mean."""
+    """An inventory's precision and recall, each a mean over words, and their harmonic mean.
+
+    Attributes:
+        precision, recall, f1: From 0 to 1.
+        words: How many of its words WordNet has. The others are not judged.
+
+    >>> wordnet_scores(wordnet, {"mine": {"crane": [["heron"]], "zzz": [["nap"]]}})["mine"].words
+    1
+    """
 
     precision: float
     recall: float
     f1: float
-    words: int  # those that WordNet has; the others are not judged
+    words: int
 
 
 def wordnet_scores(

@@ -2,6 +2,8 @@
 
 Read every *banana* and every *door* as one word, *bananadoor*. It has two senses, and the original
 text tells which each usage has.
+
+Hinrich Schütze (1998). Automatic word sense discrimination. Computational Linguistics 24(1).
 """
 
 import math

@@ -101,6 +101,9 @@ class Scores(Mapping[str, float]):
         words: Each word's figures.
         missing: How many gold usages the predictions do not mention.
         extra: How many predictions are for usages that have no gold label.
+
+    >>> si.score({"bass": {"1": {"fish": 1}}}, {"bass": {"1": {"a": 1}}})["coverage"]
+    1.0
     """
 
     words: dict[str, dict[str, float]]
@@ -174,6 +177,10 @@ class Result:
         interval: Of the chosen metric: 95%, by bootstrap over words.
         seconds: To induce and tag; None for a baseline.
         preparation: Seconds to build or load what all words share.
+
+    >>> gold = {"bass": {"1": {"fish": 1}}}
+    >>> Result("perfect", si.score(gold, gold), (1.0, 1.0)).as_dict()["name"]
+    'perfect'
     """
 
     name: str

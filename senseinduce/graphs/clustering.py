@@ -2,6 +2,7 @@
 
 Chris Biemann (2006). Chinese Whispers: an efficient graph clustering algorithm and its application
 to natural language processing problems. TextGraphs.
+Stijn van Dongen (2000). Graph clustering by flow simulation. PhD thesis, University of Utrecht.
 """
 
 import random

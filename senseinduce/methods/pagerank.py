@@ -1,6 +1,7 @@
 """HyperLex with hubs that PageRank picks.
 
-Agirre, Martínez, López de Lacalle and Soroa (2006). ACL Anthology W06-1669.
+Agirre, Martínez, López de Lacalle and Soroa (2006). Two graph-based algorithms for state-of-the-art
+WSD. EMNLP. ACL Anthology W06-1669.
 """
 
 from dataclasses import dataclass, replace

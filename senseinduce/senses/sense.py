@@ -12,6 +12,9 @@ class Match(NamedTuple):
     Attributes:
         key, gloss: Its name and its definition in WordNet.
         score: Its fit; or, where labels made the match, its share of them.
+
+    >>> si.map_senses(senses, "bass", wordnet=wordnet)["bass"].senses[0].wordnet.key[:5]
+    'bass%'
     """
 
     key: str

@@ -1,4 +1,7 @@
-"""Mapping a word's induced senses to WordNet's, with no labelled text."""
+"""Mapping a word's induced senses to WordNet's, with no labelled text.
+
+Patrick Pantel and Dekang Lin (2002). Discovering word senses from text. KDD, 613-619.
+"""
 
 import math
 import re
@@ -46,6 +49,9 @@ class Evidence:
         related: Words used in similar contexts, best first.
         clues: Context lemmas, with weights.
         share: Of the word's usages.
+
+    >>> Evidence(["pear", "cherry"], {"fruit": 3, "juice": 2}, share=0.4).related[0]
+    'pear'
     """
 
     related: Sequence[str] = ()
@@ -59,6 +65,9 @@ class Alignment(NamedTuple):
     Attributes:
         matches: For each sense; None marks a candidate new sense.
         unseen: WordNet's senses that none took, each with the best fit that it had.
+
+    >>> Aligner(wordnet).align("canoe", "n", []).unseen[0].key
+    'canoe%1:06:00::'
     """
 
     matches: list[Match | None]
@@ -81,6 +90,9 @@ class Aligner:
         threshold: Synsets that fit less are out.
         measure: simC's measure, which loads the whole network and takes content from tag counts. By
             default Lin's on `branching_content`, which reads only the synsets at hand.
+
+    >>> Aligner(wordnet).align("crane", "n", [Evidence(clues={"tax": 1})]).matches
+    [None]
     """
 
     def __init__(

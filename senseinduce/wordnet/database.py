@@ -47,6 +47,9 @@ class Synset:
         words: In WordNet's case, with spaces in phrases.
         gloss: The definition alone.
         examples: The sentences that follow it.
+
+    >>> wordnet.synset("crane%1:05:00::").gloss[:29]
+    'large long-necked wading bird'
     """
 
     pos: str
@@ -85,12 +88,34 @@ class WordNet:
         return f"WordNet({str(self.folder)!r})"
 
     def lemmas(self, word: str, pos: str = "") -> list[str]:
-        """The entries that a word could be a form of, itself first: `axes` gives `ax`, `axis`."""
+        """Find the entries that a word could be a form of.
+
+        Args:
+            word: Any form, in any case.
+            pos: Keeps to this part of speech.
+
+        Returns:
+            The lemmas. The word itself is first, if it has an entry.
+
+        >>> wordnet.lemmas("axes", "n")
+        ['ax', 'axis']
+        """
         found = (lemma for p in _parts(pos) for lemma in self._lemmas(_entry(word), p))
         return [lemma.replace("_", " ") for lemma in dict.fromkeys(found)]
 
     def uninflected(self, form: str, pos: str) -> list[str]:
-        """What a lower-case form would be an inflection of, whether or not those are words."""
+        """Undo an inflection, without asking whether the result has an entry.
+
+        Args:
+            form: In lower case.
+            pos: n, v, a or r.
+
+        Returns:
+            What the form would be an inflection of.
+
+        >>> wordnet.uninflected("geese", "n")
+        ['goose']
+        """
         if irregular := self._exceptions(pos).get(form):
             return irregular
         if form.endswith("ss"):  # `boss` is not the plural of the genus Bos
@@ -98,7 +123,17 @@ class WordNet:
         return [form.removesuffix(old) + new for old, new in _RULES[pos] if form.endswith(old)]
 
     def synsets(self, word: str, pos: str = "") -> list[Synset]:
-        """A word's senses, commonest first. A word that has no entry is taken as inflected."""
+        """Look up a word's synsets.
+
+        Args:
+            word, pos: As for `senses`.
+
+        Returns:
+            The synsets, the commonest first.
+
+        >>> wordnet.synsets("dogs", "n")[0].words[1]
+        'domestic dog'
+        """
         return list(dict.fromkeys(synset for _, synset in self._look_up(word, pos)))
 
     def senses(self, word: str, pos: str = "") -> dict[str, Synset]:
@@ -117,7 +152,17 @@ class WordNet:
         return {self.key(synset, lemma): synset for lemma, synset in self._look_up(word, pos)}
 
     def synset(self, key: str) -> Synset:
-        """The synset that a sense key names."""
+        """Look up a sense key.
+
+        Args:
+            key: One that this database lacks raises `UnknownWordError`.
+
+        Returns:
+            The synset that it names.
+
+        >>> wordnet.synset("canoe%1:06:00::").words
+        ('canoe',)
+        """
         word = parse_key(key)
         if word and (found := self.senses(*word).get(key.lower())):
             return found
@@ -126,7 +171,18 @@ class WordNet:
         )
 
     def key(self, synset: Synset, lemma: str) -> str:
-        """The sense key of one of a synset's words."""
+        """Name one sense of a word.
+
+        Args:
+            synset: The concept.
+            lemma: One of its words.
+
+        Returns:
+            The sense key.
+
+        >>> wordnet.key(wordnet.synsets("canoe")[0], "canoe")
+        'canoe%1:06:00::'
+        """
         entry = _entry(lemma)
         kind, lexicographer_file, ids = synset.key_parts
         # Open English WordNet has keys that its data files cannot spell, so the list comes first.
@@ -141,13 +197,27 @@ class WordNet:
         return f"{entry}%{kind}:{lexicographer_file:02}:{number:02}:{head}"
 
     def all_synsets(self) -> Iterator[Synset]:
-        """Every synset, which takes seconds."""
+        """Read every synset, which takes seconds.
+
+        Returns:
+            Nouns, verbs, adjectives and adverbs, in the files' order.
+
+        >>> next(wordnet.all_synsets()).words
+        ('entity',)
+        """
         for pos, name in FILE_OF_POS.items():
             for offset in re.findall(rb"(?m)^\d{8}", self.file(f"data.{name}").text):
                 yield self.synset_at(pos, int(offset))
 
     def all_senses(self) -> Iterator[tuple[str, int, int]]:
-        """Every sense's key, its synset's offset, and its rank among its word's senses."""
+        """List every sense.
+
+        Returns:
+            Its key, its synset's offset, and its rank among its word's senses, from 0.
+
+        >>> next(rank for key, _, rank in wordnet.all_senses() if key.startswith("abacus%"))
+        1
+        """
         if listed := self.file("index.sense").text:
             for key, offset, number in re.findall(r"(?m)^(\S+) (\d+) (\d+)", str(listed, "utf-8")):
                 yield key, int(offset), int(number) - 1
@@ -158,7 +228,18 @@ class WordNet:
                     yield key, synset.offset, rank
 
     def related(self, synset: Synset, *symbols: str) -> list[Synset]:
-        """The synsets that the given pointers lead to, such as `*HYPERNYMS`; by default, all."""
+        """Follow a synset's pointers.
+
+        Args:
+            synset: Where to start.
+            *symbols: The kinds of pointer, such as `*HYPERNYMS`; by default, all.
+
+        Returns:
+            The synsets that they lead to, each once.
+
+        >>> wordnet.related(wordnet.synsets("canoe")[0], "@")[0].words
+        ('small boat',)
+        """
         targets = (
             self.synset_at(pos, offset)
             for symbol, pos, offset in synset.pointers
@@ -167,11 +248,31 @@ class WordNet:
         return list(dict.fromkeys(targets))
 
     def ancestors(self, synset: Synset) -> dict[Synset, int]:
-        """A synset and all above it, nearest first, each with the fewest steps that reach it."""
+        """Climb the is-a links.
+
+        Args:
+            synset: Where to start.
+
+        Returns:
+            The synset and all above it, nearest first, each with the fewest steps that reach it.
+
+        >>> list(wordnet.ancestors(wordnet.synsets("canoe")[0]))[-1].words
+        ('entity',)
+        """
         return steps_from(synset, lambda below: self.related(below, *HYPERNYMS))
 
     def tag_counts(self, pos: str = "") -> Iterator[tuple[str, int]]:
-        """Each sense key that SemCor uses, and how often."""
+        """Read how often each sense is tagged in SemCor.
+
+        Args:
+            pos: Keeps to this part of speech.
+
+        Returns:
+            The key and the count of each sense that is tagged at all.
+
+        >>> dict(wordnet.tag_counts("n"))["dog%1:05:00::"]
+        42
+        """
         listed = self.file("index.sense").text
         pattern = rb"(?m)^(\S+) \d+ \d+ ([1-9]\d*)" if listed else rb"(?m)^(\S+) \d+ (\d+)"
         for key, count in re.findall(pattern, listed or self.file("cntlist.rev").text):

@@ -1,4 +1,8 @@
-"""A word space learned from WordNet's glosses alone, and every synset's vector in it."""
+"""A word space learned from WordNet's glosses alone, and every synset's vector in it.
+
+Patwardhan and Pedersen (2006). Using WordNet-based context vectors to estimate the semantic
+relatedness of concepts. EACL workshop Making Sense of Sense.
+"""
 
 from dataclasses import dataclass
 

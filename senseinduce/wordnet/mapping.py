@@ -1,7 +1,9 @@
 """A word's senses in WordNet's terms: aligned, named for their class, and overruled by labels.
 
 Dominic Widdows (2003). Unsupervised methods for developing taxonomies by combining syntactic and
-statistical information. HLT-NAACL. The mapping by labels follows Agirre et al. (2006).
+statistical information. HLT-NAACL.
+The mapping by labels follows Agirre, Martínez, López de Lacalle and Soroa (2006). Two graph-based
+algorithms for state-of-the-art WSD. EMNLP.
 """
 
 from collections import defaultdict

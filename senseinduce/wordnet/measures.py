@@ -2,6 +2,19 @@
 
 They give 0 across parts of speech, and for two adjectives or adverbs, which have no taxonomy.
 Where NLTK has a measure, ours agrees with it on nouns and on verbs.
+
+Roy Rada, H. Mili, E. Bicknell and M. Blettner (1989). Development and application of a metric on
+semantic nets. IEEE Transactions on Systems, Man, and Cybernetics 19(1), 17-30.
+Michael Sussna (1993). Word sense disambiguation for free-text indexing using a massive semantic
+network. CIKM, 67-74.
+Zhibiao Wu and Martha Palmer (1994). Verb semantics and lexical selection. ACL, 133-138.
+Philip Resnik (1995). Using information content to evaluate semantic similarity in a taxonomy.
+IJCAI.
+Jay Jiang and David Conrath (1997). Semantic similarity based on corpus statistics and lexical
+taxonomy. International Conference on Research in Computational Linguistics.
+Claudia Leacock and Martin Chodorow (1998). Combining local context and WordNet similarity for word
+sense identification. WordNet: An Electronic Lexical Database, 265-283.
+Dekang Lin (1998). An information-theoretic definition of similarity. ICML.
 """
 
 from collections.abc import Callable
