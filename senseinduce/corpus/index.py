@@ -7,9 +7,6 @@ from functools import cached_property, lru_cache
 from itertools import chain
 from typing import Any
 
-import orjson
-import xxhash
-
 from senseinduce.corpus.building import Builder
 from senseinduce.corpus.language import Language
 from senseinduce.corpus.parsing import Parser
@@ -95,7 +92,7 @@ class Index:
         if path is None:
             path = (scratch := Scratch()).path
         reading = {"text_field": text_field, "encoding": encoding, "format": format}
-        with drafting(path, INDEX) as draft:
+        with drafting(path, INDEX, is_temporary=bool(scratch)) as draft:
             _fill(Builder(draft, lang), corpus, parse, name, **reading)
             index = cls.open(path)
         if scratch:
@@ -128,7 +125,7 @@ class Index:
             raise StoreError("This index is in memory, and cannot grow. Use `Index.build`.")
         path = self.store.path
         reading = {"text_field": text_field, "encoding": encoding, "format": format}
-        with drafting(path, INDEX) as draft:
+        with drafting(path, INDEX, is_temporary=bool(self._scratch)) as draft:
             latest = Index.open(path)  # another command may have appended since we were opened
             _fill(Builder(draft, latest.language, latest.store), corpus, parse, None, **reading)
             index = Index.open(path)
@@ -142,7 +139,10 @@ class Index:
         >>> si.Index.open(index.store.path).documents == index.documents
         True
         """
-        store = Store(path, INDEX)
+        return cls._stored(Store(path, INDEX))
+
+    @classmethod
+    def _stored(cls, store: Store) -> Index:
         content = store.content
 
         def shard(number: int) -> Shard:
@@ -174,10 +174,10 @@ class Index:
     def has_arcs(self) -> bool:
         return any(len(self.shard(number).heads) for number in self.shards)
 
-    @cached_property
+    @property
     def fingerprint(self) -> str:
         """Changes whenever the text or the language settings do."""
-        return xxhash.xxh3_64_hexdigest(orjson.dumps(self.store.content)) if self.store else ""
+        return self.store.state if self.store else ""
 
     @cached_property
     def text_language(self) -> Language:
@@ -209,10 +209,7 @@ class Index:
 
 @lru_cache(4)
 def _reopen(path: str, fingerprint: str) -> Index:
-    index = Index.open(path)
-    if index.fingerprint != fingerprint:
-        raise StoreError(f"The index {path} was changed while in use. Run the command again.")
-    return index
+    return Index._stored(Store(path, INDEX, fingerprint))
 
 
 def batches[Text: Document | Usage](texts: Iterable[Text], characters: int) -> Iterator[list[Text]]:

@@ -64,9 +64,9 @@ def replacing(path: Path) -> Iterator[Path]:
 
 
 @contextmanager
-def locked(file: Path, output: Path) -> Iterator[None]:
+def locked(file: Path, output: Path, patience: float = 0) -> Iterator[None]:
     """Be the only writer of `output`, by a lock on `file` that ends with the process."""
-    lock = filelock.FileLock(file, blocking=False)
+    lock = filelock.FileLock(file, timeout=patience)
     with writing(output):
         file.parent.mkdir(parents=True, exist_ok=True)
         try:

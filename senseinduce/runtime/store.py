@@ -2,16 +2,21 @@
 
 A store is a manifest and the immutable parts that it lists, each named by its checksum.
 A writer adds parts beside the old ones, replaces the manifest, and only then sweeps.
+
+A reader holds a shared lock on the manifest that it opened. A writer leaves that file a second
+name, as a *former* manifest, and no sweep removes its parts while anybody holds it.
 """
 
 import os
 import re
 import secrets
+import weakref
 from collections.abc import Container, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
+lazy import fcntl
 
 import orjson
 import xxhash
@@ -26,6 +31,7 @@ CACHE = "cache"
 _LOCK = ".senseinduce.lock"
 _PART = re.compile(r"[a-z]+-([0-9a-f]{16})\.arrays")
 _DRAFT_MANIFEST = re.compile(rf"\.[0-9a-f]{{8}}\.{re.escape(MANIFEST)}")
+_FORMER = ".former-*.json"
 _CACHED = re.compile(r"(\.[0-9a-f]{8}\.)?[0-9a-f]{16}\.arrays")
 
 
@@ -34,10 +40,11 @@ class Kind:
     name: str
     version: int
     command: str  # the one that makes it
+    patience: float  # the seconds that a writer waits for another, or for a reader that sweeps
 
 
-INDEX = Kind("index", 1, "senseinduce index")
-INVENTORY = Kind("inventory", 1, "senseinduce induce")
+INDEX = Kind("index", 1, "senseinduce index", patience=1)
+INVENTORY = Kind("inventory", 1, "senseinduce induce", patience=60)
 
 
 def is_store(path: PathLike) -> bool:
@@ -47,21 +54,27 @@ def is_store(path: PathLike) -> bool:
 
 def holds(path: object, kind: Kind) -> bool:
     """Whether this is the path of a store of that kind."""
-    return isinstance(path, str | os.PathLike) and _manifest(Path(path)).get("kind") == kind.name
+    if not isinstance(path, str | os.PathLike):
+        return False
+    return _manifest(Path(path, MANIFEST)).get("kind") == kind.name
 
 
 class Store:
-    """A store, open for reading. `content` is its owner's share of the manifest."""
+    """One state of a store, which stays readable as long as this object lives.
 
-    def __init__(self, path: PathLike, kind: Kind) -> None:
-        self.path = Path(path).absolute()
+    `content` is its owner's share of the manifest, and `state` the checksum of that. A worker
+    opens, by its `state`, what its command holds.
+    """
+
+    def __init__(self, path: PathLike, kind: Kind, state: str | None = None) -> None:
+        self.path = Path(os.path.realpath(path))
         self.kind = kind
         self._shown = Path(path)
         if not is_store(path):
             problem = f"is not an {kind.name}" if self.path.exists() else "does not exist"
             raise StoreError(f"{path} {problem}. Make an {kind.name} with `{kind.command}`.")
         with self.reading(MANIFEST):
-            manifest = _read_manifest(self.path)
+            manifest = self._find(state) if state else self._hold()
             if manifest["kind"] != kind.name:
                 raise StoreError(
                     f"{path} is {_called(manifest)}, not an {kind.name}. "
@@ -69,7 +82,8 @@ class Store:
                 )
             _check_version(path, manifest, kind)
             self.content: dict[str, Any] = manifest["content"]
-            if manifest["checksum"] != _checksum(self.content):
+            self.state: str = manifest["checksum"]
+            if self.state != _checksum(self.content):
                 raise ValueError("its contents do not match their checksum")
             self.stamps: dict[str, list[int]] = dict(manifest["parts"])
             if not all(map(_PART.fullmatch, self.stamps)):
@@ -79,6 +93,27 @@ class Store:
                 open_plain(self.path / part).close()
                 if _stamp(self.path / part)[0] != stamp[0]:
                     raise ValueError("its size has changed")
+
+    def _hold(self) -> dict[str, Any]:
+        current = self.path / MANIFEST
+        while True:
+            file = open_plain(current)
+            release = weakref.finalize(self, _release, file, self.path)
+            if not _lock(file):
+                with file:
+                    return _parse(file)
+            if os.path.samestat(os.fstat(file.fileno()), current.lstat()):
+                return _parse(file)
+            release()  # it was replaced before we held it, and its parts may be gone
+
+    def _find(self, state: str) -> dict[str, Any]:
+        for manifest in map(_manifest, _manifests(self.path)):
+            if manifest.get("checksum") == state:
+                return manifest
+        raise StoreError(f"{self.path} was replaced while in use. Run this command again.")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Store, (self.path, self.kind, self.state)
 
     def cache_folders(self) -> list[Path]:
         """Its own, and the user's for where that is read-only. A link could lead outside it."""
@@ -109,17 +144,18 @@ class Store:
             if isinstance(error, LookupError | TypeError):
                 cause = "it is not laid out as senseinduce writes it"
             raise StoreError(
-                f"The {self.kind.name} {self._shown} is damaged, unfinished or was replaced while "
-                f"in use: {place}: {cause}. Make it again with `{self.kind.command}`."
+                f"The {self.kind.name} {self._shown} is damaged or unfinished: {place}: {cause}. "
+                f"Make it again with `{self.kind.command} --replace`."
             ) from error
 
 
 class Draft:
     """The next state of a store. Nobody sees it before `commit`."""
 
-    def __init__(self, path: Path, kind: Kind) -> None:
+    def __init__(self, path: Path, kind: Kind, is_temporary: bool) -> None:
         self.path = path
         self.kind = kind
+        self._is_temporary = is_temporary
         self._parts: dict[str, list[int] | None] = {}
 
     def add(self, role: str, arrays: Mapping[str, Array]) -> str:
@@ -127,6 +163,7 @@ class Draft:
         scratch = self.path / f"draft-{secrets.token_hex(8)}.arrays"
         with writing(self.path):
             part = f"{role}-{write_arrays(scratch, arrays)}.arrays"
+            self._sync(scratch)
             scratch.replace(self.path / part)
         return self.keep(part)
 
@@ -146,15 +183,31 @@ class Draft:
                 "parts": {part: stamp or _stamp(self.path / part) for part, stamp in parts},
             }
             draft.write_bytes(orjson.dumps(manifest, option=orjson.OPT_INDENT_2))
+            self._sync(draft, self.path)
+            with suppress(OSError):  # there is none yet, or the file system has no hard links
+                former = self.path / _FORMER.replace("*", secrets.token_hex(4))
+                os.link(self.path / MANIFEST, former, follow_symlinks=False)
+        with writing(self.path):
+            self._sync(self.path, self.path.parent)
         if not (self.path / CACHE).is_symlink():
             _remove(self.path / CACHE, _CACHED)
+
+    def _sync(self, *paths: Path) -> None:
+        for path in () if self._is_temporary else paths:
+            _sync(path)
 
 
 def check_store_output(path: PathLike, kind: Kind) -> None:
     """Refuse a path that holds anything but a store of this kind, damaged or not."""
     path = Path(path)
     with writing(path):
-        if manifest := _manifest(path):
+        for folder in Path(os.path.realpath(path)).parents:
+            if os.path.lexists(folder / _LOCK) or holds(folder, INDEX) or holds(folder, INVENTORY):
+                raise StoreError(
+                    f"{path} is inside {folder}, which is an index or an inventory. "
+                    "Choose another output path."
+                )
+        if manifest := _manifest(path / MANIFEST):
             if manifest.get("kind") != kind.name:
                 raise StoreError(f"{path} holds {_called(manifest)}. Choose another output path.")
             _check_version(path, manifest, kind)
@@ -165,16 +218,16 @@ def check_store_output(path: PathLike, kind: Kind) -> None:
 
 
 @contextmanager
-def drafting(path: PathLike, kind: Kind) -> Iterator[Draft]:
+def drafting(path: PathLike, kind: Kind, *, is_temporary: bool = False) -> Iterator[Draft]:
     """Lock a store for writing. Whatever happens, its last committed state stays whole."""
     path = Path(path)
     check_store_output(path, kind)
     is_new = not path.exists()
-    with locked(path / _LOCK, path):
+    with locked(path / _LOCK, path, kind.patience):
         try:
             check_store_output(path, kind)  # another command may have ended since we looked
             _sweep(path)  # what a killed one left may be what fills the disk
-            yield Draft(path.absolute(), kind)
+            yield Draft(path.absolute(), kind, is_temporary)
         finally:
             _sweep(path)
             if not os.path.lexists(path / MANIFEST):
@@ -185,11 +238,64 @@ def drafting(path: PathLike, kind: Kind) -> Iterator[Draft]:
 
 
 def _sweep(path: Path) -> None:
-    """Remove the parts that the manifest does not list; none, if it cannot be read."""
-    kept = _manifest(path).get("parts") if os.path.lexists(path / MANIFEST) else {}
-    if isinstance(kept, dict):
-        _remove(path, _PART, kept)
+    """Remove the parts that no manifest in use lists; none, if one of those cannot be read."""
     _remove(path, _DRAFT_MANIFEST)
+    with suppress(OSError):
+        for former in path.glob(_FORMER):
+            _sync(path)  # a writer may have been killed before its manifest reached the disk
+            if not _is_held(former):
+                former.unlink()
+        listed = [
+            _manifest(file).get("parts") for file in _manifests(path) if os.path.lexists(file)
+        ]
+        if all(isinstance(parts, dict) for parts in listed):
+            _remove(path, _PART, {part for parts in listed for part in parts or ()})
+
+
+def _manifests(path: Path) -> Iterator[Path]:
+    yield path / MANIFEST
+    yield from path.glob(_FORMER)
+
+
+def _lock(file: BinaryIO, *, alone: bool = False) -> bool:
+    """Whether there are locks here. Raises BlockingIOError if it cannot be had `alone`."""
+    try:
+        if os.name == "posix":
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB if alone else fcntl.LOCK_SH)
+            return True
+    except BlockingIOError:
+        raise
+    except OSError:
+        pass
+    return False
+
+
+def _is_held(former: Path) -> bool:
+    try:
+        with open_plain(former) as file:
+            _lock(file, alone=True)
+    except (OSError, ValueError) as error:
+        return isinstance(error, BlockingIOError | PermissionError)
+    return False
+
+
+def _release(manifest: BinaryIO, path: Path) -> None:
+    """A reader sweeps as it leaves. Where it may not, the next reader or writer will."""
+    manifest.close()
+    with suppress(OSError, StoreError):
+        if not all(map(_is_held, path.glob(_FORMER))):
+            with locked(path / _LOCK, path):
+                _sweep(path)
+
+
+def _sync(path: Path) -> None:
+    """Force a file to disk; or a folder's names, on the systems that can."""
+    with suppress(OSError) if path.is_dir() else nullcontext():
+        descriptor = os.open(path, os.O_RDONLY if os.name == "posix" else os.O_RDWR)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
 
 
 def _remove(folder: Path, names: re.Pattern[str], kept: Container[str] = ()) -> None:
@@ -217,15 +323,14 @@ def _check_version(path: PathLike, manifest: dict[str, Any], kind: Kind) -> None
         )
 
 
-def _read_manifest(path: Path) -> dict[str, Any]:
-    with open_plain(path / MANIFEST) as file:
-        return {"kind": None} | dict(orjson.loads(file.read()))
+def _parse(manifest: BinaryIO) -> dict[str, Any]:
+    return {"kind": None} | dict(orjson.loads(manifest.read()))
 
 
 def _manifest(path: Path) -> dict[str, Any]:
-    """The manifest, or nothing where it is absent or damaged."""
-    with suppress(OSError, ValueError, TypeError):
-        return _read_manifest(path)
+    """The manifest in this file, or nothing where it is absent or damaged."""
+    with suppress(OSError, ValueError, TypeError), open_plain(path) as file:
+        return _parse(file)
     return {}
 
 

@@ -75,7 +75,7 @@ class Inventory(Mapping[str, Word]):
     @classmethod
     def open(cls, path: PathLike) -> Inventory:
         """Open the inventory that `save` put at `path`. Words are read when they are asked for."""
-        saved = Saved(path)
+        saved = Saved(Store(path, INVENTORY))
         with saved.store.reading():
             provenance, has_space = dict(saved.content["provenance"]), saved.content["space"]
         space = saved.space if has_space else None

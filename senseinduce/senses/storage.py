@@ -28,10 +28,8 @@ from senseinduce.runtime.arrays import (
     under,
     unpack_words,
 )
-from senseinduce.runtime.errors import StoreError
-from senseinduce.runtime.files import PathLike
 from senseinduce.runtime.schema import Schema
-from senseinduce.runtime.store import INVENTORY, Store
+from senseinduce.runtime.store import Store
 from senseinduce.senses.sense import Match, Sense
 from senseinduce.senses.word import Usages, Word, WordGraph
 lazy from senseinduce.vectors.space import Space
@@ -62,11 +60,8 @@ _OPEN_BLOCKS = 16  # each holds a file descriptor
 class Saved:
     """The words and the space of a saved inventory. Another process gets only its path."""
 
-    def __init__(self, path: PathLike, expected: dict[str, Any] | None = None) -> None:
-        self.store = Store(path, INVENTORY)
-        self.content = self.store.content
-        if expected not in (None, self.content):
-            raise StoreError(f"{path} was replaced while in use. Run this command again.")
+    def __init__(self, store: Store) -> None:
+        self.store, self.content = store, store.content
         self._block = lru_cache(_OPEN_BLOCKS)(self.store.read)
         self._space: Space | None = None
         with self.store.reading():
@@ -87,7 +82,7 @@ class Saved:
         return self._space
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Saved, (self.store.path, self.content)
+        return Saved, (self.store,)
 
 
 def as_block(words: list[Arrays]) -> Arrays:

@@ -54,8 +54,7 @@ def test_the_earlier_object_stays_as_it_was_and_cannot_spoil_the_cache(thirds, p
     grown = earlier.append(thirds[1])
     assert len(Space.of(earlier).rates) < len(Space.of(grown).rates)
     assert earlier.append(thirds[2]).documents == si.Index.build(thirds).documents
-    with pytest.raises(si.StoreError, match="changed while in use"):
-        pickle.loads(pickle.dumps(earlier))
+    assert pickle.loads(pickle.dumps(earlier)).documents == earlier.documents
 
 
 def test_a_file_is_never_added_twice(thirds, path, run, tmp_path):

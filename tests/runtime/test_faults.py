@@ -195,11 +195,17 @@ def test_a_second_command_cannot_write_and_a_reader_sees_the_old_index(corpus, t
     assert texts(path) == OLD + NEW
 
 
-def test_a_reader_whose_index_was_replaced_says_so(corpus, tmp_path):
+def test_readers_finish_while_other_processes_write(corpus, sample_path, sample_senses, tmp_path):
     index = si.Index.build(corpus, tmp_path / "out.index")
-    si.Index.build([si.Document(OLD[0], "")], tmp_path / "out.index")
-    with pytest.raises(si.StoreError, match="replaced while in use"):
-        si.induce(index, "crane")
+    sample_senses.save(path := tmp_path / "senses")
+    senses = si.Inventory.open(path)
+    assert command_line("edit", path, "rename", "bass#1", "mine").returncode == 0
+    assert command_line("index", corpus, sample_path, "-o", index.store.path).returncode == 0
+    assert senses.as_dict()["words"] == sample_senses.as_dict()["words"]
+    assert [tag.lemma for tag in senses.tag(index)] == ["crane", "mole"]
+    assert strays(path) and strays(tmp_path / "out.index")
+    del senses, index
+    assert strays(path) == strays(tmp_path / "out.index") == set()
 
 
 @pytest.fixture

@@ -1,5 +1,6 @@
 import json
 import os
+import pickle
 import shutil
 
 import numpy as np
@@ -9,6 +10,7 @@ import pytest
 import xxhash
 
 import senseinduce as si
+from senseinduce.runtime import store as store_module
 from senseinduce.runtime.arrays import read_arrays
 from senseinduce.runtime.cache import Cache
 from senseinduce.runtime.errors import StoreError
@@ -46,6 +48,67 @@ def test_an_interrupted_write_leaves_the_earlier_store_whole(path):
         raise KeyboardInterrupt
     assert read(path) == [1, 2, 3]
     assert sorted(path.glob("*.arrays")) == before
+
+
+def test_each_state_lasts_as_long_as_its_readers(path):
+    first = Store(path, INDEX)
+    write(path, [4])
+    second = Store(path, INDEX)
+    write(path, [5])
+    write(path, [6])
+    for store, values in (first, [1, 2, 3]), (pickle.loads(pickle.dumps(second)), [4]):
+        assert store.read(store.content["part"])["a"].tolist() == values
+    assert len(list(path.glob("*.arrays"))) == 3
+    del first
+    assert len(list(path.glob("*.arrays"))) == 2
+    del second
+    assert len(list(path.iterdir())) == 3  # the lock, the manifest and its part
+
+
+def test_a_reader_that_is_overtaken_as_it_opens_gets_the_new_state(path, monkeypatch):
+    def overtaken(file):
+        monkeypatch.undo()
+        write(path, [4])
+        return store_module._lock(file)
+
+    monkeypatch.setattr(store_module, "_lock", overtaken)
+    assert read(path) == [4]
+
+
+def test_a_reader_that_leaves_does_not_sweep_a_draft(path):
+    reader = Store(path, INDEX)
+    write(path, [4])
+    with drafting(path, INDEX) as draft:
+        part = draft.add("numbers", {"a": np.array([5])})
+        del reader
+        draft.commit({"part": part})
+    assert (read(path), len(list(path.glob("*.arrays")))) == ([5], 1)
+
+
+def test_the_new_state_is_on_disk_before_the_old_is_removed(path, monkeypatch):
+    [old], synced = path.glob("*.arrays"), []
+    manifest = (path / MANIFEST).stat().st_ino
+
+    def fsync(descriptor):
+        is_replaced = (path / MANIFEST).stat().st_ino != manifest
+        synced.append((os.fstat(descriptor).st_ino, is_replaced, old.exists()))
+
+    monkeypatch.setattr(os, "fsync", fsync)
+    write(path, [4])
+    [new] = path.glob("*.arrays")
+    before = [(each.stat().st_ino, False, True) for each in (new, path / MANIFEST, path)]
+    assert synced[:4] == [*before, (path.stat().st_ino, True, True)]
+    synced.clear()
+    si.Index.build([si.Document("A temporary index.", "")])
+    assert not synced
+
+
+def test_no_store_is_written_inside_another(path, tmp_path):
+    (tmp_path / "link").symlink_to(path)
+    for inside in path / "cache", path / "a" / "b", tmp_path / "link" / "c":
+        with pytest.raises(StoreError, match="is inside"):
+            write(inside, [4])
+        assert not inside.exists()
 
 
 def test_a_second_writer_is_refused(path):

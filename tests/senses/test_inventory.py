@@ -81,10 +81,11 @@ def test_tagging_one_word_reads_only_its_outline(path, monkeypatch):
 
 
 def test_a_saved_inventory_travels_as_its_path(path, sample_senses):
-    sent = pickle.dumps(si.Inventory.open(path))
+    sent = pickle.dumps(held := si.Inventory.open(path))
     assert len(sent) < 10_000
-    assert pickle.loads(sent).as_dict()["words"] == sample_senses.as_dict()["words"]
     noted(si.Inventory.open(path), "bass", "changed").save(path)
+    assert pickle.loads(sent).as_dict()["words"] == sample_senses.as_dict()["words"]
+    del held
     with pytest.raises(si.StoreError, match="replaced while in use"):
         pickle.loads(sent)
 
