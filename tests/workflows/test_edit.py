@@ -1,14 +1,16 @@
+import io
 import random
 from collections import Counter
 from dataclasses import replace
 
+import networkx as nx
 import numpy as np
 import pytest
 
 import senseinduce as si
 from senseinduce.methods import METHODS
 from senseinduce.senses.sense import Match
-from senseinduce.viz.export import to_networkx
+from senseinduce.viz.export import write_graph
 from senseinduce.viz.views import scene_of, views_of
 
 
@@ -104,7 +106,12 @@ def check(senses, index, retired):
         drawn = {group.sense for group in scene_of(word, view).groups} - {None}
         assert drawn <= own
         assert view != "graph" or drawn == set(ids(senses)[:12])
-    assert {node.get("sense") for _, node in to_networkx([word]).nodes(data=True)} <= {None, *own}
+    write_graph([word], drawn := io.BytesIO(), "graphml")
+    drawn.seek(0)
+    assert {node.get("sense") for _, node in nx.read_graphml(drawn).nodes(data=True)} <= {
+        None,
+        *own,
+    }
 
 
 @pytest.mark.parametrize("method", [name for name in METHODS if name != "substitutes"])
