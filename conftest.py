@@ -9,6 +9,14 @@ import senseinduce as si
 SAMPLE = Path(__file__).parent / "corpora" / "sample.jsonl"
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _own_state_folder(tmp_path_factory):
+    """The record of outputs is never the user's."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
+        yield
+
+
 @pytest.fixture(scope="session")
 def sample_path():
     return SAMPLE

@@ -12,6 +12,7 @@ from senseinduce.cli.printing import print_json, print_words
 from senseinduce.runtime.process import keep_freed_memory
 from senseinduce.runtime.reporting import counted, note, printable
 lazy from senseinduce.corpus.inputs import check_settings
+lazy from senseinduce.io.outputs import PICTURES, Output
 
 app = Typer()
 
@@ -29,8 +30,11 @@ def demo(
     output: Annotated[Path, options.output("FOLDER", "Where to keep what it makes.")] = Path(
         "senseinduce-demo"
     ),
+    replace: options.Replace = False,
 ) -> None:
     """Index a small sample, find the senses of six words, tag new sentences, and draw them."""
+    explorer = output / "explorer.html"
+    Output(explorer, PICTURES, replace=replace)  # a refusal comes before the work
     with as_file(files("senseinduce.corpora") / "sample.jsonl") as sample:
         index = si.Index.build(sample, output / "sample.index")
     print(f"The sample: {index.vocabulary.tokens:,} words of model-written prose.\n")
@@ -43,8 +47,7 @@ def demo(
             print(f"  {sentence}\n    {tag.sense} ({tag.label}), confidence {tag.confidence:.2f}")
     print(f"\nTry more:\n\n  senseinduce induce {output / 'sample.index'} mole --method all")
     print(f'  echo "The bank raised its interest rate." | senseinduce tag {output / "senses"} -')
-    explorer = output / "explorer.html"
-    si.visualise(senses, explorer)
+    si.visualise(senses, explorer, replace=replace)
     print(f"\nSee the senses: open this file in a browser.\n\n  {explorer.absolute()}")
 
 

@@ -13,7 +13,7 @@ from senseinduce.runtime.reporting import note
 lazy from senseinduce.editing.history import edit_log
 lazy from senseinduce.editing.teaching.labels import write_sheet
 lazy from senseinduce.editing.teaching.training import rules
-lazy from senseinduce.io.outputs import TABLES, check_output
+lazy from senseinduce.io.outputs import TABLES, Output
 lazy from senseinduce.runtime.reporting import printable
 lazy from senseinduce.senses.inventory import Inventory, check_inventory_output
 lazy from senseinduce.workflows.teach import only_word
@@ -71,12 +71,13 @@ def suggest(
     words: Annotated[list[str] | None, Argument(help="Only for these.")] = None,
     output: Annotated[Path | None, options.output("SHEET", ".xlsx, .csv, .tsv or .jsonl.")] = None,
     count: Annotated[int, Option("--count", "-n", metavar="N", help="Usages a word.")] = 10,
+    replace: options.Replace = False,
     seed: options.Seed = 0,
 ) -> None:
     """Write a sheet of the usages most worth labelling, for `teach`."""
-    check_output(output, TABLES, [index])
+    sheet = Output(output, TABLES, [index], replace=replace)
     rows = si.suggest(senses, words, index=index, count=count, seed=seed)
-    write_sheet(rows, output)
+    write_sheet(rows, sheet)
     if output:
         note(f"Wrote {len(rows):,} usages to {output}. Correct the column 'sense', then `teach`.")
 

@@ -7,7 +7,7 @@ from typer import Argument, Option, Typer
 
 from senseinduce.cli import options
 from senseinduce.runtime.reporting import note
-lazy from senseinduce.io.outputs import GRAPHS, check_output
+lazy from senseinduce.io.outputs import GRAPHS, Output
 lazy from senseinduce.workflows.graph import graph as build
 
 app = Typer()
@@ -49,9 +49,10 @@ def graph(
         int | None, Option(metavar="N", help="Nearest words of each word in a thesaurus (10).")
     ] = None,
     lang: options.Lang = None,
+    replace: options.Replace = False,
 ) -> None:
     """Write a graph of words, for Gephi, networkx or igraph."""
-    check_output(output, GRAPHS)
+    Output(output, GRAPHS, [index], replace=replace)  # a refusal comes before the work
     built = build(
         index,
         word,
@@ -64,5 +65,5 @@ def graph(
         size=size,
         neighbours=neighbours,
     )
-    built.save(output)
+    built.save(output, replace=replace)
     note(f"Wrote {built.summary} to {output}.")

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Annotated, Any
 lazy from statistics import fmean
 
-from typer import Argument, Option, Typer
+from typer import Argument, Context, Option, Typer
 from typer.core import TyperCommand
 lazy from rich.console import Console
 lazy from rich.table import Column, Table
@@ -17,11 +17,12 @@ from senseinduce.cli.printing import print_json, print_words
 from senseinduce.methods import DEFAULT, METHODS
 from senseinduce.runtime.errors import SettingError
 from senseinduce.runtime.reporting import counted, note
-lazy from senseinduce.io.outputs import TABLES, check_output
+lazy from senseinduce.io.outputs import TAGS, Output
 lazy from senseinduce.runtime.reporting import printable
 lazy from senseinduce.senses.inventory import check_inventory_output
 lazy from senseinduce.senses.word import Word
 lazy from senseinduce.workflows.compare import compare
+lazy from senseinduce.workflows.tag import write_as_table
 
 app = Typer()
 
@@ -125,6 +126,7 @@ def induce(
 @app.command(cls=ListsSettings)
 @options.taking(inducing=options.induction, language=options.language, reading=options.reading)
 def cluster(
+    context: Context,
     usages: Annotated[str, Argument(help="A table with a lemma and a text in each row, or -.")],
     output: Annotated[
         Path | None, options.output("OUT", ".jsonl, .csv, .tsv, .xlsx, .parquet or .key.")
@@ -133,17 +135,19 @@ def cluster(
     save: Annotated[
         Path | None, Option(metavar="SENSES", help="Also save the senses, to show or tag with.")
     ] = None,
+    replace: options.Replace = False,
     *,
     reading: options.Keywords,
     language: options.Languages,
     inducing: options.Keywords,
 ) -> None:
     """Label a table of usages by sense."""
-    check_output(output, TABLES, [usages])
+    used = map(context.params.get, ("usages", "save", "background", "lemmas", "stop_words"))
+    table = Output(output, TAGS, used, replace=replace)
     if save:
         check_inventory_output(save)
     tags, inventory = si.cluster(usages, method=method, lang=language("en"), **inducing, **reading)
-    si.write_tags(tags, output)
+    write_as_table(tags, table)
     if save:
         inventory.save(save)
     found = sum(len(word.senses) for word in inventory.values())

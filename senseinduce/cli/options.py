@@ -17,6 +17,9 @@ _FORMATS = "Read as text, jsonl, csv, tsv, xlsx, parquet, conllu, vertical or xm
 
 Senses = Annotated[Path, Argument(metavar="SENSES", help="An inventory, as `induce -o` saves it.")]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
+Replace = Annotated[
+    bool, Option("--replace", help="Overwrite the output, even if that loses what it holds.")
+]
 Examples = Annotated[int, Option(min=0, metavar="N", help="Concordance lines to print a sense.")]
 Scheduler = Annotated[
     str | None, Option(metavar="ADDRESS", help="Work on the dask.distributed cluster there.")

@@ -10,7 +10,7 @@ import senseinduce as si
 from senseinduce.cli import options
 from senseinduce.cli.printing import print_json, terminal
 from senseinduce.runtime.reporting import counted, note
-lazy from senseinduce.io.outputs import TABLES, check_output
+lazy from senseinduce.io.outputs import TABLES, Output
 lazy from senseinduce.io.writing import write_table
 lazy from senseinduce.runtime.reporting import printable
 lazy from senseinduce.senses.display import concordance_line
@@ -50,10 +50,11 @@ def search(
     output: Annotated[
         Path | None, options.output("OUT", ".csv, .tsv, .xlsx, .jsonl or .parquet.")
     ] = None,
+    replace: options.Replace = False,
     json: options.Json = False,
 ) -> None:
     """Print a word's concordance, grouped by sense or kept to one."""
-    check_output(output, TABLES, [index])
+    table = Output(output, TABLES, [index], replace=replace)
     wanted = options.conditions(where)
     results = si.search(
         index, query, senses, sense=sense, about=about, sort=sort, threshold=threshold, where=wanted
@@ -61,7 +62,7 @@ def search(
     size = limit or 10
     shown = slice((page - 1) * size, page * size)
     if output:
-        write_table(results.rows(shown if limit or page > 1 else slice(None)), output)
+        write_table(results.rows(shown if limit or page > 1 else slice(None)), table)
     if expand:
         _print_queries(results.expanded(), json)
     elif json:

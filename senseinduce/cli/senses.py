@@ -9,7 +9,7 @@ import senseinduce as si
 from senseinduce.cli import options
 from senseinduce.cli.printing import print_json, print_words
 from senseinduce.runtime.reporting import note
-lazy from senseinduce.io.outputs import TABLES, check_output
+lazy from senseinduce.io.outputs import TABLES, Output
 lazy from senseinduce.io.writing import write_table
 lazy from senseinduce.workflows.show import sense_rows
 
@@ -23,6 +23,7 @@ def show(
     output: Annotated[
         Path | None, options.output("TABLE", "Write a row a sense: .csv, .xlsx and more.")
     ] = None,
+    replace: options.Replace = False,
     examples: options.Examples = 3,
     json: options.Json = False,
 ) -> None:
@@ -30,8 +31,7 @@ def show(
     inventory = si.Inventory.open(senses)
     chosen = (inventory[word] for word in words or inventory)
     if output:
-        check_output(output, TABLES)
-        write_table(sense_rows(chosen, examples), output)
+        write_table(sense_rows(chosen, examples), Output(output, TABLES, replace=replace))
     if json:
         print_json(inventory.as_dict(words))
     elif not output:
@@ -55,6 +55,7 @@ def tag(
         list[str] | None,
         Option("--word", metavar="WORD", help="Tag only this word. Repeat it for more."),
     ] = None,
+    replace: options.Replace = False,
     scheduler: options.Scheduler = None,
     threshold: Annotated[float, Option(metavar="P", help="Abstain below this confidence.")] = 0.0,
     *,
@@ -65,10 +66,8 @@ def tag(
     if words:
         inventory = inventory.only(words)
     with si.scheduler(scheduler):
-        if output and output.suffix.lower() == ".html":
-            si.highlight(inventory, inputs, output, threshold=threshold, **reading)
-        else:
-            si.tag_corpus(inventory, inputs, output, threshold=threshold, **reading)
+        write = si.highlight if output and output.suffix.lower() == ".html" else si.tag_corpus
+        write(inventory, inputs, output or "-", threshold=threshold, replace=replace, **reading)
 
 
 @app.command()
@@ -88,7 +87,8 @@ def viz(
         str | None, Option(metavar="FIELD", help="Show the senses' shares by this metadata field.")
     ] = None,
     dpi: Annotated[int, Option(metavar="N", help="Dots to an inch, in a PNG.")] = 150,
+    replace: options.Replace = False,
 ) -> None:
     """Draw senses, or write a page to explore them in."""
-    si.visualise(senses, output, words, view=view, by=by, dpi=dpi)
+    si.visualise(senses, output, words, view=view, by=by, dpi=dpi, replace=replace)
     note(f"Wrote {output}.")

@@ -10,7 +10,7 @@ from senseinduce.cli import options
 from senseinduce.cli.printing import print_json, print_words
 from senseinduce.disambiguation import DEFAULT, METHODS
 from senseinduce.runtime.reporting import note
-lazy from senseinduce.io.outputs import TABLES, check_output
+lazy from senseinduce.io.outputs import TAGS, Output
 lazy from senseinduce.io.reading import read_stop_words
 lazy from senseinduce.runtime.store import INVENTORY, check_store_output
 lazy from senseinduce.wordnet.alignment import THRESHOLD
@@ -112,13 +112,14 @@ def wsd(
         str | None, Option(metavar="MODEL", help="Tag and parse the text with this spaCy model.")
     ] = None,
     seed: Annotated[int, Option(metavar="N", help="The seed of the random method.")] = 0,
+    replace: options.Replace = False,
     stop_words: options.StopWords = None,
     wordnet: WordNetFolder = None,
     *,
     reading: options.Keywords,
 ) -> None:
     """Tag every content word of English text with a WordNet sense, with no corpus."""
-    check_output(output, TABLES, inputs)
+    table = Output(output, TAGS, [*inputs, stop_words, wordnet], replace=replace)
     tags = si.wsd(
         inputs,
         method=method,
@@ -132,4 +133,4 @@ def wsd(
         wordnet=wordnet,
         **reading,
     )
-    write_senses(tags, output)
+    write_senses(tags, table)

@@ -3,7 +3,6 @@
 import csv
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -12,10 +11,10 @@ lazy import igraph
 lazy import networkx as nx
 
 from senseinduce.io.delimited import guard
-from senseinduce.io.outputs import GRAPHS, check_output
+from senseinduce.io.outputs import GRAPHS, Output
 from senseinduce.runtime.arrays import Array
 from senseinduce.runtime.errors import SettingError
-from senseinduce.runtime.files import PathLike, replacing
+from senseinduce.runtime.files import PathLike
 
 _DELIMITERS = {".csv": ",", ".tsv": "\t", ".txt": "\t", ".edges": "\t"}
 
@@ -151,11 +150,14 @@ class Graph:
         ends = ([self.words[node] for node in end.tolist()] for end in (self.sources, self.targets))
         return list(zip(*ends, *self._attributes().values(), strict=True))
 
-    def save(self, path: PathLike) -> None:
-        """Write GraphML, GEXF or an edge list, as the extension of `path` says."""
-        check_output(path, GRAPHS)
-        extension = Path(path).suffix.lower()
-        with replacing(Path(path)) as draft:
+    def save(self, path: PathLike, *, replace: bool = False) -> None:
+        """Write GraphML, GEXF or an edge list, as the extension of `path` says.
+
+        `replace` overwrites a file that is not an unchanged output of senseinduce.
+        """
+        output = Output(path, GRAPHS, replace=replace)
+        extension = output.extension
+        with output.draft() as draft:
             if extension not in _DELIMITERS:
                 write = nx.write_graphml if extension == ".graphml" else nx.write_gexf
                 write(self.to_networkx(), draft)

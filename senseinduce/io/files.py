@@ -9,6 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from compression import zstd  # `zstandard` takes a truncated file for a whole one
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextvars import ContextVar
 from pathlib import Path, PurePath
 from typing import IO, Any, NamedTuple
 
@@ -39,6 +40,8 @@ FORMATS = {
 }
 _BY_EXTENSION = {extension: name for name, known in FORMATS.items() for extension in known}
 UNKNOWN = "unknown"  # no name tells: JSON if it starts so, and otherwise as "text"
+# Told of each path that is about to be read, so that an output under way can refuse it.
+on_reading = ContextVar[Callable[[PathLike], None]]("on_reading", default=lambda source: None)
 
 
 def extensions(path: PurePath) -> tuple[str, str]:
@@ -86,6 +89,7 @@ def find_files(
         if isinstance(source, File):
             files.append(source)
             continue
+        on_reading.get()(source)
         path = Path(source)
         with accessing(path):
             if os.fspath(source) == "-":
@@ -113,6 +117,18 @@ def find_files(
         )
         note(f"Passed over {'; '.join(groups)}.")
     return _with_distinct_names(files)
+
+
+def reaches(source: Path, path: Path) -> bool:
+    """Whether `path` is `source` or lies inside it, by whatever links. Neither need exist."""
+    target = path.resolve()
+    places = {source.resolve()}
+    if source.is_dir():
+        members = _walk(source, defaultdict(list), places)  # adds the folders that it enters
+        places.update([member.resolve() for member in members if member.is_symlink()])
+    elif source.exists() and path.exists():
+        return source.samefile(path)
+    return not places.isdisjoint([target, *target.parents])
 
 
 def _known_format(name: str) -> str:

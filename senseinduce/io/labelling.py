@@ -9,11 +9,12 @@ from typing import Any
 from unicodedata import normalize
 
 from senseinduce.io.files import extensions
+from senseinduce.io.outputs import KEYS, Output
 from senseinduce.io.reading import read_lines, read_rows, read_usages
 from senseinduce.io.records import Usage
 from senseinduce.io.tables import as_text, is_blank, roles
 from senseinduce.runtime.errors import InputError
-from senseinduce.runtime.files import PathLike, replacing
+from senseinduce.runtime.files import PathLike
 from senseinduce.runtime.reporting import note
 
 Answer = dict[str, float]  # sense -> positive weight; empty for an abstention
@@ -100,17 +101,24 @@ def read_key(path: PathLike) -> Labelling:
     return collect(_answers(Path(path)))
 
 
-def write_key(labelling: Labelling, path: PathLike, *, items: bool = True) -> None:
+def write_key(
+    labelling: Labelling, path: PathLike, *, items: bool = True, replace: bool = False
+) -> None:
     """Write a key file, with blanks as underscores.
 
     Args:
         labelling: Its abstentions get no line, as the official scorers expect.
         path: The file.
         items: False writes an all-words key, which gives no items and no weights.
+        replace: Overwrites a file that is not an unchanged output of senseinduce.
 
     >>> write_key({"bass.n": {"1": {"fish": 0.8, "music": 0.2}}}, "answers.key")
     """
-    with replacing(Path(path)) as draft, draft.open("w", encoding="utf-8") as out:
+    write_answers(labelling, Output(path, KEYS, replace=replace), items)
+
+
+def write_answers(labelling: Labelling, output: Output, items: bool = True) -> None:
+    with output.draft() as draft, draft.open("w", encoding="utf-8") as out:
         for item, answers in labelling.items():
             for instance, answer in answers.items():
                 if answer and items:

@@ -1,9 +1,8 @@
 """Writing rows as JSON Lines, CSV, TSV, a workbook or Parquet."""
 
+import codecs
 import csv
-import io
 import math
-import sys
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -18,9 +17,8 @@ lazy from xlsxwriter import Workbook
 lazy from xlsxwriter.exceptions import FileCreateError
 
 from senseinduce.io.delimited import guard
-from senseinduce.io.files import extensions, through
+from senseinduce.io.outputs import Output
 from senseinduce.runtime.errors import StoreError
-from senseinduce.runtime.files import PathLike, replacing
 
 Rows = Iterable[Mapping[str, Any]]
 
@@ -29,44 +27,19 @@ _BATCH = 50_000  # rows
 _SHEET_ROWS, _SHEET_COLUMNS, _CELL_LENGTH = 1_048_576, 16_384, 32_767
 
 
-def write_table(rows: Rows, path: PathLike | None) -> None:
-    """Write `rows` where `check_output` allowed it; None or "-" is JSON Lines on stdout."""
-    file = None if path is None or str(path) == "-" else Path(path)
-    extension = extensions(file)[0] if file else ".jsonl"
-    if extension == ".key":
-        raise StoreError(f"Cannot write {file}: a key file holds only sense tags. Write .csv.")
-    if file and extension == ".parquet":
-        with replacing(file) as draft:
+def write_table(rows: Rows, output: Output) -> None:
+    if output.extension == ".parquet":
+        with output.draft() as draft:
             _write_parquet(rows, draft)
-    elif file and extension == ".xlsx":
-        with replacing(file) as draft:
-            _write_workbook(rows, draft, file)
-    elif file or hasattr(sys.stdout, "buffer"):
-        with output_stream(file) as stream:
-            if file and extension in (".csv", ".tsv"):
-                _write_delimited(rows, stream, "," if extension == ".csv" else "\t", file)
+    elif output.extension == ".xlsx":
+        with output.draft() as draft:
+            _write_workbook(rows, draft, output.path)
+    else:
+        with output.stream() as stream:
+            if output.extension in (".csv", ".tsv"):
+                _write_delimited(rows, stream, output)
             else:
                 stream.writelines(_json(row) + b"\n" for row in rows)
-    else:  # a notebook
-        sys.stdout.writelines(_json(row).decode() + "\n" for row in rows)
-        sys.stdout.flush()
-
-
-@contextmanager
-def output_stream(path: Path | None) -> Iterator[IO[bytes]]:
-    """Bytes to stdout, or to a file that is compressed as its name says and appears only whole."""
-    if path is None:
-        sys.stdout.flush()
-        yield sys.stdout.buffer
-        sys.stdout.flush()
-        return
-    with (
-        replacing(path) as draft,
-        draft.open("wb") as file,
-        through(extensions(path)[1], file, "wb") as stream,
-    ):
-        stream.write(b"")  # or an empty .zst would have no frame
-        yield stream
 
 
 def _json(value: Any) -> bytes:
@@ -93,10 +66,10 @@ def _flat(cell: Any) -> Any:
 
 
 @contextmanager
-def _as_grid(rows: Rows, beside: Path) -> Iterator[Iterator[list[Any]]]:
+def _as_grid(rows: Rows, folder: Path | None) -> Iterator[Iterator[list[Any]]]:
     """The header, then each row's cells. Rows wait on disk, as the last may add a column."""
     columns: dict[str, None] = {}
-    with tempfile.TemporaryFile(dir=beside.parent) as spool:
+    with tempfile.TemporaryFile(dir=folder) as spool:
         for row in rows:
             columns.update(dict.fromkeys(row))
             spool.write(_json([_flat(row.get(column)) for column in columns]) + b"\n")
@@ -105,9 +78,10 @@ def _as_grid(rows: Rows, beside: Path) -> Iterator[Iterator[list[Any]]]:
         yield chain([list(columns)], body) if columns else iter(())
 
 
-def _write_delimited(rows: Rows, file: IO[bytes], separator: str, path: Path) -> None:
-    with _as_grid(rows, path) as grid, io.TextIOWrapper(file, "utf-8", newline="") as text:
-        csv.writer(text, delimiter=separator).writerows(
+def _write_delimited(rows: Rows, file: IO[bytes], output: Output) -> None:
+    separator = "," if output.extension == ".csv" else "\t"
+    with _as_grid(rows, output.folder) as grid:
+        csv.writer(codecs.getwriter("utf-8")(file), delimiter=separator).writerows(
             [guard(cell) if isinstance(cell, str) else cell for cell in cells] for cells in grid
         )
 
@@ -115,7 +89,7 @@ def _write_delimited(rows: Rows, file: IO[bytes], separator: str, path: Path) ->
 def _write_workbook(rows: Rows, draft: Path, path: Path) -> None:
     try:
         with (
-            _as_grid(rows, draft) as grid,
+            _as_grid(rows, draft.parent) as grid,
             Workbook(draft, {"constant_memory": True, "use_zip64": True}) as book,
         ):
             sheet = book.add_worksheet()
@@ -154,4 +128,5 @@ def _write_parquet(rows: Rows, draft: Path) -> None:
             part = Path(folder, f"{len(parts)}.parquet")
             pl.DataFrame(cells, strict=False).write_parquet(part, compression="lz4")
             parts.append(pl.scan_parquet(part, glob=False))
-        pl.concat(parts or [pl.LazyFrame()], how="diagonal_relaxed").sink_parquet(draft)
+        with draft.open("wb") as file:
+            pl.concat(parts or [pl.LazyFrame()], how="diagonal_relaxed").sink_parquet(file)

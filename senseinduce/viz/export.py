@@ -6,7 +6,6 @@ from typing import Any
 
 import networkx as nx
 
-from senseinduce.io.outputs import MAKER
 from senseinduce.senses.word import Word
 from senseinduce.viz.colours import TEXT, colours_of
 from senseinduce.viz.text import clean
@@ -18,7 +17,7 @@ _SPACING = 1500  # between words
 
 def write_graph(words: Iterable[Word], path: Path, format: str) -> None:
     """Each word joined to its senses' hubs, and those to their clue words, placed as drawn."""
-    graph = nx.Graph(name=MAKER)
+    graph = nx.Graph()
     for number, word in enumerate(words):
         row, column = divmod(number, _COLUMNS)
         _add_word(graph, word, _SPACING * column, _SPACING * row)

@@ -22,10 +22,10 @@ from matplotlib.text import Text
 from matplotlib.transforms import IdentityTransform, Transform
 lazy from matplotlib.backends.backend_pdf import PdfPages
 
-from senseinduce.io.outputs import MAKER
 from senseinduce.runtime.reporting import note
 from senseinduce.viz.colours import PAPER
 from senseinduce.viz.scene import FAMILY, Box, Curve, Dots, Label, Scene, Shape, bundled_font
+from senseinduce.viz.text import MAKER
 
 _Outline = matplotlib.path.Path
 _CODES = {"M": _Outline.MOVETO, "L": _Outline.LINETO, "Q": _Outline.CURVE3, "C": _Outline.CURVE4}

@@ -11,7 +11,6 @@ from html import escape
 from importlib.resources import files
 from pathlib import Path
 
-from senseinduce.io.outputs import MAKER
 from senseinduce.io.records import Document
 from senseinduce.runtime.reporting import counted
 from senseinduce.senses.inventory import Inventory
@@ -27,7 +26,7 @@ from senseinduce.viz.colours import (
     colours_of,
     on_dark_paper,
 )
-from senseinduce.viz.text import clean
+from senseinduce.viz.text import MAKER, clean
 
 _LINE_BREAK = re.compile(r"\r\n?|\n")
 

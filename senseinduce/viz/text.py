@@ -8,6 +8,7 @@ from senseinduce.runtime.reporting import printable
 from senseinduce.senses.display import support_of
 from senseinduce.senses.sense import Sense
 
+MAKER = "Drawn by senseinduce"
 _NOT_XML = re.compile("[\ud800-\udfff\ufffe\uffff]")
 
 

@@ -1,22 +1,26 @@
 """Tagging files, and writing tags."""
 
-import sys
+import dataclasses
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from itertools import chain, groupby, tee
-from pathlib import Path
 from typing import Any
 
 from senseinduce.corpus.index import Index
 from senseinduce.corpus.inputs import Inputs, each_input, is_index, open_inputs
-from senseinduce.io.files import extensions
-from senseinduce.io.labelling import Labelling, answer_of, collect, item_name, regroup, write_key
-from senseinduce.io.outputs import PAGES, TABLES, TAGS, check_output
+from senseinduce.io.labelling import (
+    Labelling,
+    answer_of,
+    collect,
+    item_name,
+    regroup,
+    write_answers,
+)
+from senseinduce.io.outputs import PAGES, TAGS, TAGS_OR_TEXT, Output
 from senseinduce.io.records import Document, Usage
-from senseinduce.io.writing import output_stream, write_table
+from senseinduce.io.writing import write_table
 from senseinduce.runtime.errors import InputError
-from senseinduce.runtime.files import PathLike, replacing
+from senseinduce.runtime.files import PathLike
 from senseinduce.runtime.reporting import note
 from senseinduce.senses.inventory import Inventory, as_inventory
 from senseinduce.senses.sense import Tag
@@ -58,6 +62,7 @@ def tag_corpus(
     path: PathLike | None,
     *,
     threshold: float = 0.0,
+    replace: bool = False,
     **reading: Any,
 ) -> None:
     """Tag as `tag` does, and write as `write_tags` does; but an index goes many times faster.
@@ -65,23 +70,23 @@ def tag_corpus(
     Args:
         senses, inputs, threshold, **reading: As in `tag`.
         path: As in `write_tags`; or .txt for a sentence a line, with tokens like bass#2.
+        replace: As in `write_tags`.
 
     >>> si.tag_corpus(senses, index, "tags.jsonl")
     """
     sources = list(each_input(inputs))
-    check_output(path, TAGS, sources)
-    output = None if path is None or str(path) == "-" else Path(path)
-    extension = extensions(output)[0] if output else ".jsonl"
+    output = Output(path, TAGS_OR_TEXT, sources, replace=replace)
+    extension = output.extension
     has_columns = extension in (".jsonl", ".ndjson", ".parquet") and all(map(is_index, sources))
-    if extension != ".txt" and not (has_columns and (output or hasattr(sys.stdout, "buffer"))):
-        write_tags(tag(senses, sources, threshold=threshold, **reading), output)
+    if extension != ".txt" and not has_columns:
+        write_as_table(tag(senses, sources, threshold=threshold, **reading), output)
         return
     shards = _shards(Tagger(as_inventory(senses), threshold), open_inputs(sources, **reading))
-    if output and extension == ".parquet":
-        with replacing(output) as draft:
+    if extension == ".parquet":
+        with output.draft() as draft:
             export.write_parquet(shards, draft)
     else:
-        with output_stream(output) as stream:
+        with output.stream() as stream:
             (export.write_text if extension == ".txt" else export.write_json_lines)(shards, stream)
 
 
@@ -125,21 +130,25 @@ def with_summary(tags: Iterable[Tag]) -> Iterator[Tag]:
             )
 
 
-def write_tags(tags: Iterable[Tag], path: PathLike | None) -> None:
+def write_tags(tags: Iterable[Tag], path: PathLike | None, *, replace: bool = False) -> None:
     """Write tags as a table or a key file.
 
     Args:
         tags: As `tag` gives them.
         path: Its extension picks the format. None is JSON Lines on stdout.
+        replace: Overwrites a file that is not an unchanged output of senseinduce.
 
     >>> si.write_tags(senses.tag("We caught a bass."), "tags.csv")
     """
-    check_output(path, TABLES)
-    extension = extensions(Path(path or ""))[0]
-    if path and extension == ".key":
-        write_key(as_labelling(tags), path)
+    write_as_table(tags, Output(path, TAGS, replace=replace))
+
+
+def write_as_table(tags: Iterable[Tag], output: Output) -> None:
+    if output.extension == ".key":
+        write_answers(as_labelling(tags), output)
     else:
-        write_table(map(_beside_user_columns if extension in _FLAT else Tag.as_dict, tags), path)
+        as_row = _beside_user_columns if output.extension in _FLAT else Tag.as_dict
+        write_table(map(as_row, tags), output)
 
 
 def as_labelling(tags: Iterable[Tag], gold: Labelling | None = None) -> Labelling:
@@ -176,6 +185,7 @@ def highlight(
     path: PathLike,
     *,
     threshold: float = 0.0,
+    replace: bool = False,
     **reading: Any,
 ) -> None:
     """Write texts as HTML, with each occurrence in its sense's colour.
@@ -183,24 +193,27 @@ def highlight(
     Args:
         senses, inputs, threshold, **reading: As in `tag`.
         path: The page. Documents that hold none of the words are left out.
+        replace: As in `write_tags`.
 
     >>> si.highlight(senses, si.Document("We caught a bass.", "notes"), "notes.html")
     """
     sources = list(each_input(inputs))
-    check_output(path, PAGES, sources)
+    output = Output(path, PAGES, sources, replace=replace)
     tagger = Tagger(inventory := as_inventory(senses), threshold)
     passages = chain.from_iterable(
         _of_index(tagger, corpus) if isinstance(corpus, Index) else _of_texts(tagger, corpus)
         for corpus in open_inputs(sources, **reading)
     )
-    with replacing(Path(path)) as draft:
+    with output.draft() as draft:
         write_tagged(inventory, passages, draft)
 
 
 def _of_texts(tagger: Tagger, texts: Iterable[Document | Usage]) -> Passages:
     """Texts are tagged under their numbers, because users' ids may repeat."""
     to_tag, to_show = tee(enumerate(texts, 1))
-    tags = with_summary(tagger.tag(replace(text, id=str(number)) for number, text in to_tag))
+    tags = with_summary(
+        tagger.tag(dataclasses.replace(text, id=str(number)) for number, text in to_tag)
+    )
     for number, its_tags in groupby(tags, lambda tag: int(tag.document or tag.id)):
         text = next(text for position, text in to_show if position == number)
         document = text if isinstance(text, Document) else Document(text.text, str(text.id))

@@ -1,13 +1,12 @@
 """Drawing senses: figures, the explorer, and graphs for other programs."""
 
 from collections.abc import Iterable
-from pathlib import Path
 
 lazy from matplotlib.figure import Figure
 
-from senseinduce.io.outputs import PICTURES, check_output
+from senseinduce.io.outputs import PICTURES, Output
 from senseinduce.runtime.errors import SettingError, UnknownWordError
-from senseinduce.runtime.files import PathLike, replacing
+from senseinduce.runtime.files import PathLike
 from senseinduce.runtime.reporting import option
 from senseinduce.senses.inventory import Inventory, as_inventory
 from senseinduce.senses.word import Word
@@ -52,6 +51,7 @@ def visualise(
     view: str | None = None,
     by: str | None = None,
     dpi: int = 150,
+    replace: bool = False,
 ) -> None:
     """Write senses as a picture, or as a page to explore them in.
 
@@ -62,11 +62,11 @@ def visualise(
         words: Those to draw; by default all.
         view, by: As in `draw`.
         dpi: Dots to an inch, in a PNG.
+        replace: Overwrites a file that is not an unchanged output of senseinduce.
 
     >>> si.visualise(senses, "bass.svg", "bass")
     """
-    path, view = Path(path), check_view(view, by)
-    check_output(path, PICTURES)
+    view, output = check_view(view, by), Output(path, PICTURES, replace=replace)
     if not 30 <= dpi <= 600:
         raise SettingError(f"The resolution is {dpi} dots an inch; it must be from 30 to 600.")
     inventory = as_inventory(senses)
@@ -74,8 +74,8 @@ def visualise(
     names = list(dict.fromkeys(inventory[word].name for word in typed) or inventory)
     if not names:
         raise UnknownWordError("This inventory has no words to draw.")
-    chosen, extension = map(inventory.__getitem__, names), path.suffix.lower()[1:]
-    with replacing(path) as draft:
+    chosen, extension = map(inventory.__getitem__, names), output.extension[1:]
+    with output.draft() as draft:
         if extension in ("graphml", "gexf"):
             if view != "graph":
                 options = f"{option('view')} and {option('by')}"

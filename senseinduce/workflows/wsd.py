@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
-from pathlib import Path
 from typing import Any
 
 from senseinduce.corpus.index import Index
@@ -11,8 +10,8 @@ from senseinduce.corpus.inputs import Inputs, open_index, open_inputs
 from senseinduce.corpus.parsing import Parser
 from senseinduce.disambiguation import DEFAULT, METHODS
 from senseinduce.disambiguation.tagging import NOT_IN_WORDNET, Disambiguator
-from senseinduce.io.labelling import answer_of, write_key
-from senseinduce.io.outputs import TABLES, check_output
+from senseinduce.io.labelling import answer_of, write_answers
+from senseinduce.io.outputs import Output
 from senseinduce.io.records import Document, Usage
 from senseinduce.runtime.errors import InputError, SettingError
 from senseinduce.runtime.files import PathLike
@@ -24,7 +23,7 @@ from senseinduce.wordnet.database import open_wordnet
 from senseinduce.wordnet.lexicon import Lexicon
 from senseinduce.wordnet.network import Network
 from senseinduce.wordnet.reader import Reader
-from senseinduce.workflows.tag import write_tags
+from senseinduce.workflows.tag import write_as_table
 
 
 def wsd(
@@ -93,14 +92,13 @@ def wsd(
     return _reporting(tags())
 
 
-def write_senses(tags: Iterable[Tag], path: PathLike | None) -> None:
+def write_senses(tags: Iterable[Tag], output: Output) -> None:
     """As `write_tags`, but a key file is in the all-words form: `id sense-key`."""
-    if path is not None and Path(path).suffix.lower() == ".key":
-        check_output(path, TABLES)
+    if output.extension == ".key":
         answers = {str(n): {str(tag.id): answer_of(tag.sense)} for n, tag in enumerate(tags)}
-        write_key(answers, path, items=False)
+        write_answers(answers, output, items=False)
     else:
-        write_tags(tags, path)
+        write_as_table(tags, output)
 
 
 def _texts(inputs: Inputs, reading: dict[str, Any]) -> Iterator[Document | Usage]:

@@ -6,13 +6,16 @@ import polars as pl
 import pytest
 
 from senseinduce.io import writing
-from senseinduce.io.outputs import TABLES, check_output
+from senseinduce.io.outputs import TABLES, Output
 from senseinduce.io.reading import read_rows, read_usages
-from senseinduce.io.writing import write_table
 from senseinduce.runtime.errors import StoreError
 
 NAMES = ["t.jsonl", "t.jsonl.zst", "t.csv", "t.CSV.gz", "t.tsv", "t.tsv.xz", "t.xlsx", "t.parquet"]
 OPENINGS = ["=1+1 ", "+", "- ", "@", "'=", "'", '"a",\n', "\t", "<r>", "{=", "é "]
+
+
+def write_table(rows, path):
+    writing.write_table(rows, Output(path, TABLES, replace=True))
 
 
 @pytest.mark.parametrize("name", NAMES)
@@ -97,4 +100,4 @@ def test_a_workbook_never_cuts_a_cell_short(tmp_path):
 )
 def test_outputs_that_are_refused(save, tmp_path, name, message):
     with pytest.raises(StoreError, match=message):
-        check_output(tmp_path / name, TABLES, ["-", save("in.csv", "text")])
+        Output(tmp_path / name, TABLES, ["-", save("in.csv", "text")])

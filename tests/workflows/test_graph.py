@@ -74,15 +74,3 @@ def test_a_graph_with_no_edges_is_written_and_explained(run, tmp_path, kind, wor
 def test_a_mistake_gets_a_message_and_no_file(run, sample_index, tmp_path, arguments, message):
     done = run("graph", sample_index.store.path, *arguments, "-o", tmp_path / "g.csv")
     assert done.code == 1 and message in done.err and not (tmp_path / "g.csv").exists()
-
-
-def test_only_a_graph_is_replaced(run, tmp_path):
-    corpus = tmp_path / "corpus.txt"
-    corpus.write_text(text := "River fish. River fish.")
-    for name in "g.csv", "g.graphml", "g.gexf":
-        assert [run("graph", corpus, "-o", tmp_path / name).code for _ in range(2)] == [0, 0]
-    for theirs in corpus, tmp_path / "notes.csv", tmp_path / "drawn.gexf":
-        theirs.write_text(text)
-        assert "would be lost" in run("graph", corpus, "-o", theirs).err
-        assert theirs.read_text() == text
-    assert ".graphml" in run("graph", corpus, "-o", tmp_path / "g.png").err

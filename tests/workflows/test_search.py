@@ -96,7 +96,7 @@ def test_a_corrected_export_is_not_replaced(search, tmp_path):
     hits = tmp_path / "hits.csv"
     assert search("bass", "-o", hits).code == search("bass", "-o", hits).code == 0
     hits.write_text(corrected := hits.read_text().replace(",bass#1,", ",bass#2,", 1))
-    assert "holds your labels" in search("bass", "-o", hits).err
+    assert "would be lost" in search("bass", "-o", hits).err
     assert hits.read_text() == corrected
 
 

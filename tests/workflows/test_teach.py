@@ -165,7 +165,7 @@ def test_a_sheet_that_was_worked_on_is_not_replaced(run, saved, sample_index, tm
     command = "suggest", saved, "--index", sample_index.store.path, "-o", tmp_path / "sheet.csv"
     assert run(*command).code == run(*command).code == 0
     command[-1].write_text(worked := command[-1].read_text().replace("bass#1,", "bass#2,", 1))
-    assert "holds your labels" in run(*command).err
+    assert "would be lost" in run(*command).err
     assert command[-1].read_text() == worked
 
 

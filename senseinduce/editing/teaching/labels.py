@@ -9,6 +9,7 @@ from typing import Any
 
 from senseinduce.corpus.concordance import Example
 from senseinduce.io.labelling import GOLD_COLUMNS, from_rows, heaviest, item_name, read_labelled
+from senseinduce.io.outputs import Output
 from senseinduce.io.reading import read_rows, read_usages
 from senseinduce.io.records import Usage
 from senseinduce.io.tables import is_blank, roles
@@ -41,11 +42,11 @@ def marked_text(line: Example) -> str:
     return f"{before}[[{word}]]{after}".strip()
 
 
-def write_sheet(rows: list[dict[str, Any]], path: Path | None) -> None:
+def write_sheet(rows: list[dict[str, Any]], output: Output) -> None:
     """Excel reads a CSV file as UTF-8 only if it opens with a byte-order mark."""
-    if path and path.suffix.lower() == ".csv":
+    if output.extension == ".csv" and not output.compression:
         rows = [{f"\ufeff{n}" if n == "rank" else n: v for n, v in row.items()} for row in rows]
-    write_table(rows, path)
+    write_table(rows, output)
 
 
 def read_labels(
