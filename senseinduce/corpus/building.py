@@ -1,6 +1,6 @@
 """Writing an index: new shards, after any that it has, and the vocabulary of them all."""
 
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from functools import partial
@@ -8,9 +8,11 @@ from itertools import chain, count
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
 import xxhash
 
 from senseinduce.corpus.language import Language
+from senseinduce.corpus.repeats import Repeat, Repeats
 from senseinduce.corpus.shard import Shard
 from senseinduce.corpus.stopwords import check_language
 from senseinduce.corpus.vocabulary import Vocabulary
@@ -22,7 +24,7 @@ from senseinduce.runtime.reporting import note, option
 from senseinduce.runtime.store import Draft, Store
 lazy from senseinduce.io.files import File, accessing
 
-_SAMPLED = 1 << 18  # bytes at each end
+_BLOCK = 1 << 18  # bytes
 
 
 class Builder:
@@ -35,13 +37,18 @@ class Builder:
         content = earlier.content if earlier else {}
         self._old: list[str] = content.get("shards", [])
         self._new: list[str] = []
-        self._new_texts: list[str] = []
         self._documents: int = content.get("documents", 0)
         self._fields: Counter[str] = Counter(content.get("fields"))
         self._was_annotated: bool = content.get("annotated", False)
         self._is_annotated = False
-        stored = unpack_json(earlier.read(content["ledger"])["json"]) if earlier else None
-        self.sources = Sources(stored)
+        self._has_repeats: bool = content.get("repeats", False)
+        self._has_new_rows = False
+        ledger = earlier.read(content["ledger"]) if earlier else {}
+        self.sources = Sources(unpack_json(ledger["json"]) if ledger else None)
+        self.repeats = Repeats(bytes(ledger.get("texts", b"")))
+        if "texts" not in ledger:  # format 1 did not list them
+            deque(self.repeats.sift(text for old in self._old_shards() for text in old.texts()), 0)
+            self.repeats.tally.clear()
 
     def write(self, batches: Iterable[list[Document]], name: str) -> None:
         """Make a shard of each batch, and commit. `name` is what messages call them."""
@@ -49,37 +56,42 @@ class Builder:
         with closing(self._tallies(batches)) as tallies:
             vocabulary = Vocabulary.of(tallies, self.language)
         self._check(vocabulary, name)
-        self.sources.texts += self._new_texts
+        self.repeats.report()
         add = self._draft.add
         language = pack_json(Language.schema.dump(self.language))
+        texts = np.frombuffer(self.repeats.to_bytes(), np.uint8)
         content = {
             "documents": self._documents,
             "annotated": self._was_annotated or self._is_annotated,
+            "repeats": self._has_repeats,
             "fields": dict(sorted(self._fields.items())),
             "language": add("language", {"json": language}),
-            "ledger": add("ledger", {"json": pack_json(self.sources.to_json())}),
+            "ledger": add("ledger", {"json": pack_json(self.sources.to_json()), "texts": texts}),
             "vocabulary": add("vocabulary", Vocabulary.schema.dump(vocabulary)),
             "shards": self._old + self._new,
         }
         self._draft.commit(content)
 
-    def _tallies(self, batches: Iterable[list[Document]]) -> Generator[tuple[Array, Array]]:
+    def _old_shards(self) -> Iterator[Shard]:
         if earlier := self._earlier:
             for part in self._old:
-                arrays = earlier.read(self._draft.keep(part, earlier))
-                yield Shard(**Shard.schema.load(arrays)).tally()
-        write = partial(_write_shard, self._draft, self.language.elides)
-        for part, text, tally in task_map(write, self._counted(batches)):
+                yield Shard(**Shard.schema.load(earlier.read(self._draft.keep(part, earlier))))
+
+    def _tallies(self, batches: Iterable[list[Document]]) -> Generator[tuple[Array, Array]]:
+        yield from (shard.tally() for shard in self._old_shards())
+        write = partial(_write_shard, self._draft, self.language)
+        for part, tally in task_map(write, self._counted(batches)):
             self._new.append(self._draft.keep(part))
-            self._new_texts.append(text)
             yield tally
 
     def _counted(self, batches: Iterable[list[Document]]) -> Iterator[list[Document]]:
         for batch in batches:
             for document in batch:
                 self._is_annotated |= bool(document.tokens)
+                self._has_repeats |= (is_repeat := isinstance(document, Repeat))
+                self._has_new_rows |= is_repeat
                 if not document.offset:
-                    self._documents += 1
+                    self._documents += not is_repeat
                     self._fields.update(iter(document.metadata))
             yield batch
 
@@ -89,10 +101,12 @@ class Builder:
         if earlier := self._earlier:
             before = earlier.read(earlier.content["vocabulary"])["entry_counts"]
             counts[: len(before)] -= before  # entries are numbered as they first appear
+        if earlier and self.repeats.tally and not counts.any():
+            if self._has_new_rows:
+                return
+            raise InputError(f"{name} is in the index already. Nothing was added.")
         if not counts.any():
             raise InputError(f"{name} holds no words. Give a file or folder with text in it.")
-        if set(self._new_texts) <= set(self.sources.texts):  # piped again, or compressed anew
-            raise InputError(f"{name} is in the index already. Nothing was added.")
         check_language(vocabulary.form, counts, language, name)
         if self._was_annotated and not self._is_annotated:
             note(
@@ -110,14 +124,13 @@ class Entry(NamedTuple):
 
 
 class Sources:
-    """A file is known by its size and its two ends, so also after it is renamed or copied."""
+    """A file is known by its bytes, so also after it is renamed or copied."""
 
     def __init__(self, saved: Mapping[str, Any] | None = None) -> None:
         self.entries = [Entry(*entry) for entry in saved["files"]] if saved else []
-        self.texts: list[str] = saved["texts"] if saved else []  # a digest for each shard
 
     def to_json(self) -> dict[str, Any]:
-        return {"files": list(map(tuple, self.entries)), "texts": self.texts}
+        return {"files": list(map(tuple, self.entries))}
 
     def admit(self, files: Sequence[File]) -> list[File]:
         """Record the new files and return them, named apart from the old ones.
@@ -143,7 +156,7 @@ class Sources:
                     raise InputError(f"The index already holds {old[-1]}. Nothing was added.")
                 continue
             for entry in by_filename.get(_filename(file.name), ()):
-                if 0 < entry.size < file.size and _digest(file.path, entry.size) == entry.digest:
+                if 0 < entry.size < file.size and _starts_with(file.path, entry):
                     raise InputError(
                         f"The index already holds the first {entry.size:,} bytes of {file}. Put "
                         "the rest in a file of its own, or index it all again without appending."
@@ -158,19 +171,26 @@ class Sources:
 
 
 def _write_shard(
-    draft: Draft, elides: bool, batch: list[Document]
-) -> tuple[str, str, tuple[Array, Array]]:
-    shard = Shard.of(batch, elides)
+    draft: Draft, language: Language, batch: list[Document]
+) -> tuple[str, tuple[Array, Array]]:
+    shard = Shard.of(batch, language)
     part = draft.add("shard", Shard.schema.dump(shard))
-    return part, xxhash.xxh3_64_hexdigest(shard.text.data), shard.tally()
+    return part, shard.tally()
 
 
-def _digest(path: Path, size: int) -> str:
-    """Of the two ends of the file's first `size` bytes."""
+def _digest(path: Path, size: int, is_sampled: bool = False) -> str:
+    """Of the file's first `size` bytes; or of their two ends, as format 1 recorded a file."""
+    digest = xxhash.xxh3_128()
+    starts = range(0, size, _BLOCK)
     with accessing(path), path.open("rb") as file:
-        head = file.read(min(size, _SAMPLED))
-        start = file.seek(max(size - _SAMPLED, len(head)))
-        return xxhash.xxh3_128_hexdigest(head + file.read(size - start))
+        for start in (0, size - _BLOCK) if is_sampled and len(starts) > 2 else starts:
+            file.seek(start)
+            digest.update(file.read(min(_BLOCK, size - start)))
+    return digest.hexdigest()
+
+
+def _starts_with(path: Path, entry: Entry) -> bool:
+    return any(_digest(path, entry.size, sampled) == entry.digest for sampled in (True, False))
 
 
 def _free_name(file: File, taken: set[str]) -> str:

@@ -35,7 +35,7 @@ class Index:
     Attributes:
         language: How its spellings became lemmas.
         vocabulary: Its forms and lemmas, with their counts.
-        documents: How many it has.
+        documents: How many distinct texts it has.
 
     >>> index.language.code
     'en'
@@ -75,7 +75,7 @@ class Index:
         """Index a corpus, and return the index.
 
         Args:
-            corpus: Files, folders, `-` (stdin) or `Document`s.
+            corpus: Files, folders, `-` (stdin) or `Document`s. A text given twice counts once.
             path: The folder to write. Without it the index lasts as long as the object.
             lang, keep_case, lemmas, stop_words: As in `Language.of`; or a `Language` as `lang`.
             text_field: The column of a table that holds the text.
@@ -158,7 +158,7 @@ class Index:
     @classmethod
     def of(cls, documents: Sequence[Document], language: Language) -> Index:
         """One shard in memory: new text is seen exactly as a corpus is."""
-        shard = Shard.of(documents, language.elides)
+        shard = Shard.of(documents, language)
         return cls(language, Vocabulary.of([shard.tally()], language), lambda number: shard)
 
     @property
@@ -169,6 +169,11 @@ class Index:
     def fields(self) -> dict[str, int]:
         """Each metadata field, and how many documents have it."""
         return dict(self.store.content["fields"]) if self.store else {}
+
+    @property
+    def has_repeats(self) -> bool:
+        """Whether any row repeats a text under an id of its own."""
+        return bool(self.store and self.store.content.get("repeats"))
 
     @property
     def has_arcs(self) -> bool:
@@ -237,12 +242,13 @@ def _fill(
     documents: Iterable[Document]
     if first is None or isinstance(first, Document):
         called, documents = "The corpus", chain([first] if first else [], items)
+        documents = builder.repeats.sift(documents)
     else:
         sources = [first, *items]
         called = "Standard input" if first == "-" else str(first)
         called += " (and the rest)" * (len(sources) > 1)
         files = builder.sources.admit(find_files(sources, reading["format"]))
-        documents = read_documents(files, **reading)
+        documents = builder.repeats.sift(read_documents(files, **reading), {f.name for f in files})
     if parse is not None:
         documents = Parser(parse, builder.language.code).parse(documents)
     builder.write(batches(documents, SHARD_CHARACTERS), name or called)

@@ -143,6 +143,14 @@ class Language:
     def second_forms(self, lemma: str) -> tuple[str, ...]:
         return tuple(form for form, second in self.second_lemmas.items() if second == lemma)
 
+    def knows(self, spelling: str) -> bool:
+        """Whether the lemmatiser's dictionary has it, as it is, as a name or in lower case."""
+        if not self.has_lemmatiser:
+            return False
+        dictionary = DEFAULT_DICTIONARY_FACTORY.get_dictionary(self._lemmatiser_code)
+        form = unicodedata.normalize("NFKC", spelling)
+        return any(map(dictionary.get, (form, form.lower(), form.capitalize())))
+
     def is_headword(self, form: str) -> bool:
         """Whether `form` is a lemma in its own right, as *saw* is, though it is a form of *see*."""
         return form in self.lemmas.values() or (

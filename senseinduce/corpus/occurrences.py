@@ -9,6 +9,7 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
+import xxhash
 
 from senseinduce.corpus import scanner
 from senseinduce.corpus.index import Index
@@ -53,12 +54,21 @@ def has_punctuation(word: str) -> bool:
 
 
 def find(
-    index: Index, target: Target, where: Where | None = None, shards: Iterable[int] | None = None
+    index: Index,
+    target: Target,
+    where: Where | None = None,
+    shards: Iterable[int] | None = None,
+    *,
+    with_repeats: bool = False,
 ) -> tuple[Occurrences, dict[str, int]]:
-    """Every occurrence of the target, and how often each of its forms occurs."""
+    """Every occurrence of the target, and how often each of its forms occurs.
+
+    A text that several rows hold is searched once, unless `with_repeats`.
+    """
     vocabulary = index.vocabulary
     finder = Finder(vocabulary, [target])
     wanted = position_filter(index, where) if where else None
+    met: dict[int, tuple[int, int]] = {}
     runs = [np.zeros((3, 0), np.int64)]
     spelled: dict[int, list[Array]] = defaultdict(list)  # by length, [occurrence, token] entries
     for number in index.shards if shards is None else shards:
@@ -67,6 +77,12 @@ def find(
             shard = index.shard(number)
             if wanted:
                 firsts = firsts[wanted(shard, firsts)]
+            if index.has_repeats and not with_repeats:
+                documents = shard.document_of(firsts)
+                if wanted:  # the copy that is counted may not be among these
+                    firsts = firsts[_are_first_copies(index, number, documents, met)]
+                else:
+                    firsts = firsts[~np.isin(documents, shard.repeats)]
             spelled[length].append(ours[shard.tokens[firsts[:, None] + np.arange(length)]])
             runs.append(np.stack([np.full(len(firsts), number), firsts, firsts + length - 1]))
     found = np.concatenate(runs, axis=1)
@@ -81,6 +97,20 @@ def find(
             spellings[" ".join(map(vocabulary.form, form))] += count
     ranked = sorted(spellings.items(), key=lambda item: (-item[1], item[0]))
     return Occurrences(*found), dict(ranked)
+
+
+def _are_first_copies(
+    index: Index, number: int, documents: Array, met: dict[int, tuple[int, int]]
+) -> Array:
+    """Which of a shard's documents repeat no text that was `met`, which these then are too."""
+    shard, entries = index.shard(number), index.vocabulary.entries_of_shard(number)
+    copies = []
+    for document in np.unique(documents).tolist():
+        tokens = entries[shard.tokens[slice(*shard.document_bounds[document : document + 2])]]
+        place = number, document
+        if met.setdefault(xxhash.xxh3_64_intdigest(tokens.data), place) != place:
+            copies.append(document)
+    return ~np.isin(documents, np.intersect1d(copies, shard.repeats))
 
 
 class Finder:
@@ -192,7 +222,7 @@ def locate(
     for number in index.shards:
         shard = index.shard(number)
         passage = shard.read(0, max(len(shard.tokens) - 1, 0))
-        everywhere = cache(partial(find, index, shards=[number]))
+        everywhere = cache(partial(find, index, shards=[number], with_repeats=True))
         for document, usage in enumerate(usages[done : done + shard.documents]):
             origin = shard.document_origins[document, 0]
             low, high = shard.document_bounds[document : document + 2]

@@ -16,12 +16,10 @@ from senseinduce.runtime.kernel import kernel
 # The gap before a token, from the weakest to the strongest.
 SPACE, JOINED, COMMA, PUNCTUATION, SENTENCE, PARAGRAPH, DOCUMENT = range(7)
 
-# Classes of characters. Those up to _DIGIT start a token; those up to _MARK continue one.
-_LOWER, _LETTER, _DIGIT, _MARK, _APOSTROPHE, _PERIOD, _COMMA = range(7)
-_HYPHEN, _STOP, _BLANK, _NEWLINE, _OTHER = range(7, 12)
+# Classes of characters. Those up to DIGIT start a token; those up to MARK continue one.
+LOWER, LETTER, DIGIT, MARK, APOSTROPHE, PERIOD, COMMA_MARK = range(7)
+HYPHEN, STOP, BLANK, NEWLINE, OTHER = range(7, 12)
 
-_WRAP_WIDTH = 120  # characters; hard-wrapped lines are no longer than this
-_LINES_PER_BLANK = 50  # rarer blank lines than this do not mark a text's paragraphs
 SPARE = b" " * 8
 _HASHED_AT_ONCE = 4096  # tokens; their hashes stay in the processor's cache
 
@@ -29,35 +27,35 @@ _HASHED_AT_ONCE = 4096  # tokens; their hashes stay in the processor's cache
 @cache
 def character_classes() -> Array:
     """The class of every code point."""
-    by_category = {"Ll": _LOWER, "Nd": _DIGIT, "Zs": _BLANK, "Pc": _HYPHEN}
-    by_category |= dict.fromkeys(["Lu", "Lt", "Lm", "Lo", "Nl"], _LETTER)
-    by_category |= dict.fromkeys(["Mn", "Mc", "Me"], _MARK)
+    by_category = {"Ll": LOWER, "Nd": DIGIT, "Zs": BLANK, "Pc": HYPHEN}
+    by_category |= dict.fromkeys(["Lu", "Lt", "Lm", "Lo", "Nl"], LETTER)
+    by_category |= dict.fromkeys(["Mn", "Mc", "Me"], MARK)
     categories = map(unicodedata.category, map(chr, range(0x20000)))
-    classes = np.full(0x110000, _OTHER, np.uint8)
-    classes[:0x20000] = [by_category.get(category, _OTHER) for category in categories]
-    classes[0x20000:0x40000] = _LETTER  # the ideographic planes
+    classes = np.full(0x110000, OTHER, np.uint8)
+    classes[:0x20000] = [by_category.get(category, OTHER) for category in categories]
+    classes[0x20000:0x40000] = LETTER  # the ideographic planes
     for kind, characters in {
-        _MARK: "\u00ad\u200c\u200d\u2060",  # soft hyphen and joiners
-        _APOSTROPHE: "'’ʼ׳",
-        _PERIOD: ".",
-        _COMMA: ",،、，",
-        _HYPHEN: "-‐‑־",
-        _STOP: "!?…‽։؟۔।॥።。！？",
-        _BLANK: "\t\v\f\u200b\ufeff",
-        _NEWLINE: "\n\r\x85\u2028\u2029",
+        MARK: "\u00ad\u200c\u200d\u2060",  # soft hyphen and joiners
+        APOSTROPHE: "'’ʼ׳",
+        PERIOD: ".",
+        COMMA_MARK: ",،、，",
+        HYPHEN: "-‐‑־",
+        STOP: "!?…‽։؟۔।॥።。！？",
+        BLANK: "\t\v\f\u200b\ufeff",
+        NEWLINE: "\n\r\x85\u2028\u2029",
     }.items():
         classes[[ord(character) for character in characters]] = kind
     return classes
 
 
 @kernel
-def _character(text: Array, at: int, classes: Array) -> tuple[int, int]:
+def character(text: Array, at: int, classes: Array) -> tuple[int, int]:
     """The class and the width in bytes of the character at `at`."""
     if at >= len(text):
-        return _OTHER, 1
+        return OTHER, 1
     lead = int(text[at])
     if lead == 13 and at + 1 < len(text) and text[at + 1] == 10:
-        return _NEWLINE, 2
+        return NEWLINE, 2
     if lead < 0x80:
         return int(classes[lead]), 1
     width = 2 if lead < 0xE0 else 3 if lead < 0xF0 else 4
@@ -75,59 +73,34 @@ def scan(text: Array, classes: Array, elides: bool) -> tuple[Array, Array]:
     ends = np.empty(size // 2 + 1, np.uint32)
     count = at = 0
     while at < size:
-        last, width = _character(text, at, classes)
+        last, width = character(text, at, classes)
         at += width
-        if last > _DIGIT:
+        if last > DIGIT:
             continue
         starts[count] = at - width
         while True:
             while at < size and 97 <= text[np.uint64(at)] <= 122:  # most bytes of most text
-                last = _LOWER
+                last = LOWER
                 at += 1
-            kind, width = _character(text, at, classes)
-            if kind > _COMMA:
+            kind, width = character(text, at, classes)
+            if kind > COMMA_MARK:
                 break
-            if kind > _MARK:
-                following, _ = _character(text, at + width, classes)
-                if kind != _APOSTROPHE:
-                    if last != _DIGIT or following != _DIGIT:
+            if kind > MARK:
+                following, _ = character(text, at + width, classes)
+                if kind != APOSTROPHE:
+                    if last != DIGIT or following != DIGIT:
                         break
-                elif elides or following > _LETTER:
+                elif elides or following > LETTER:
                     break
                 elif text[at + width] | 0x20 == ord("s"):
-                    after, _ = _character(text, at + width + 1, classes)
-                    if after > _MARK:
+                    after, _ = character(text, at + width + 1, classes)
+                    if after > MARK:
                         break
             last = kind
             at += width
         ends[count] = at
         count += 1
     return starts[:count], ends[:count]
-
-
-@kernel
-def _line_break(text: Array, classes: Array) -> int:
-    """What one line break means in this document: hard wrapping, a sentence or a paragraph."""
-    lines = blank = long = finished = length = at = 0
-    last = _BLANK
-    while at < len(text):
-        kind, width = _character(text, at, classes)
-        at += width
-        length += 1
-        if kind == _NEWLINE:
-            if last == _BLANK:
-                blank += 1
-            else:
-                lines += 1
-                long += length > _WRAP_WIDTH
-                finished += last in (_PERIOD, _STOP)
-            length, last = 0, _BLANK
-        elif kind not in (_BLANK, _APOSTROPHE, _OTHER):
-            last = kind
-    # The line before a blank one ends a sentence however the text is laid out.
-    if 10 * long <= lines and 2 * (finished - blank) < lines - blank:
-        return SPACE
-    return SENTENCE if blank * _LINES_PER_BLANK >= lines else PARAGRAPH
 
 
 @kernel
@@ -139,45 +112,45 @@ def classify_gaps(
     tokens: Array,
     abbreviated: Array,
     classes: Array,
-) -> Array:
-    """What precedes each token. Document `d` holds tokens `bounds[d]` to `bounds[d + 1]`."""
-    gaps = np.zeros(len(starts), np.uint8)
+) -> tuple[Array, Array]:
+    """What precedes each token, and the documents with lone line breaks, which count as spaces.
+
+    Document `d` holds tokens `bounds[d]` to `bounds[d + 1]`.
+    """
+    gaps, has_lines = np.zeros(len(starts), np.uint8), np.zeros(len(bounds), np.bool_)
     for d in range(len(bounds) - 1):
         first, stop = bounds[d], bounds[d + 1]
         if first == stop:
             continue
         gaps[first] = DOCUMENT
-        line_break = -1
         for t in range(first + 1, stop):
             at, end = int(ends[t - 1]), int(starts[t])
             if end == at + 1 and text[at] == 32:
                 continue
             gap, newlines, spaced, ended = SPACE, 0, False, False
-            continues = _character(text, end, classes)[0] == _LOWER
+            continues = character(text, end, classes)[0] == LOWER
             while at < end:
-                kind, width = _character(text, at, classes)
+                kind, width = character(text, at, classes)
                 at += width
-                if kind in (_BLANK, _NEWLINE):
+                if kind in (BLANK, NEWLINE):
                     spaced = True
-                    newlines += kind == _NEWLINE
+                    newlines += kind == NEWLINE
                     if ended:
                         gap = SENTENCE
-                elif kind in (_HYPHEN, _APOSTROPHE):
+                elif kind in (HYPHEN, APOSTROPHE):
                     gap = max(gap, JOINED)
-                elif kind == _COMMA:
+                elif kind == COMMA_MARK:
                     gap, ended = max(gap, COMMA), False
                 else:
                     gap = max(gap, PUNCTUATION)
-                    if kind in (_STOP, _PERIOD):
+                    if kind in (STOP, PERIOD):
                         # A stop set off by spaces is tokenised text, which may be all lower case.
-                        shortened = kind == _PERIOD and abbreviated[tokens[t - 1]]
+                        shortened = kind == PERIOD and abbreviated[tokens[t - 1]]
                         ended = not shortened and (spaced or not continues)
             if newlines == 1:
-                if line_break < 0:
-                    line_break = _line_break(text[starts[first] : ends[stop - 1]], classes)
-                gap = max(gap, line_break)
+                has_lines[d] = True
             gaps[t] = PARAGRAPH if newlines > 1 else gap
-    return gaps
+    return gaps, np.flatnonzero(has_lines)
 
 
 @kernel
@@ -185,8 +158,8 @@ def initials(text: Array, starts: Array, classes: Array) -> tuple[Array, Array]:
     """Whether each string opens with a letter, and whether with a digit."""
     kinds = np.empty(len(starts), np.uint8)
     for i in range(len(starts)):
-        kinds[i] = _character(text, int(starts[i]), classes)[0]
-    return kinds <= _LETTER, kinds == _DIGIT
+        kinds[i] = character(text, int(starts[i]), classes)[0]
+    return kinds <= LETTER, kinds == DIGIT
 
 
 @kernel

@@ -1,7 +1,7 @@
 """A shard: some documents as integers, complete in itself."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Any, ClassVar
 
@@ -10,7 +10,11 @@ import orjson
 import zstandard
 
 from senseinduce.corpus import scanner
-from senseinduce.corpus.scanner import PUNCTUATION, SENTENCE, SPARE, intern
+from senseinduce.corpus.hyphens import broken_words, intern_whole, joined
+from senseinduce.corpus.language import Language
+from senseinduce.corpus.layout import LINKING_WORDS, part_lines
+from senseinduce.corpus.repeats import Repeat
+from senseinduce.corpus.scanner import PUNCTUATION, SENTENCE, SPARE
 from senseinduce.io.records import Document, Token, word_class
 from senseinduce.runtime.arrays import Array, Arrays, offsets, pack_words, unpack_words
 from senseinduce.runtime.kernel import kernel
@@ -28,7 +32,8 @@ class Shard:
 
     schema: ClassVar = Schema(
         "entries tokens gaps postings posting_bounds document_bounds document_origins records "
-        "record_bounds text block_bounds block_characters elides heads relations relation_names"
+        "record_bounds text block_bounds block_characters elides heads relations relation_names "
+        "joins repeats"
     )
 
     entries: Array  # packed strings, their fields split by tabs
@@ -47,25 +52,36 @@ class Shard:
     heads: Array = field(default_factory=lambda: np.empty(0, np.int32))  # [token], -1 for none
     relations: Array = field(default_factory=lambda: np.empty(0, np.uint16))  # [token]
     relation_names: Array = field(default_factory=lambda: pack_words([]))
+    # The broken words, each once for every part that a scan finds after its first.
+    joins: Array = field(default_factory=lambda: np.empty(0, np.int64))
+    # The documents whose text is counted under another id.
+    repeats: Array = field(default_factory=lambda: np.empty(0, np.int64))
 
     @classmethod
-    def of(cls, documents: Sequence[Document], elides: bool) -> Shard:
+    def of(cls, documents: Sequence[Document], language: Language) -> Shard:
         classes = scanner.character_classes()
         encoded = [document.text.encode(errors="replace") for document in documents]
         document_bytes = offsets([len(piece) + 1 for piece in encoded])
         text = np.frombuffer(b"\n".join([*encoded, SPARE]), np.uint8)
         del encoded
 
-        starts, ends = scanner.scan(text, classes, elides)
-        tokens, entries = intern(text, starts, ends)
+        starts, ends = scanner.scan(text, classes, language.elides)
         bounds = np.searchsorted(starts, document_bytes.astype(np.uint32))
-        abbreviated = _abbreviations(entries)
-        gaps = scanner.classify_gaps(text, starts, ends, bounds, tokens, abbreviated, classes)
+        broken = broken_words(text, starts, ends, language, bounds)
+        tokens, entries = intern_whole(text, starts, ends, broken)
+        starts, ends = joined(starts, ends, broken)
+        bounds -= np.searchsorted(broken, bounds)
+        abbreviated, linking = _short_words(entries)
+        gaps, lined = scanner.classify_gaps(
+            text, starts, ends, bounds, tokens, abbreviated, classes
+        )
+        spans = np.column_stack([document_bytes[lined], document_bytes[lined + 1]])
+        part_lines(text, spans.astype(np.uint32), starts, ends, tokens, linking, gaps)
         origins = offsets([len(document.text) + 1 for document in documents])[:-1]
         arrays: Arrays = {"entries": entries, "tokens": tokens, "gaps": gaps}
         if any(document.tokens for document in documents):
-            spans = scanner.to_characters(text, starts), scanner.to_characters(text, ends)
-            arrays = annotate(documents, origins, *spans, **arrays)
+            places = scanner.to_characters(text, starts), scanner.to_characters(text, ends)
+            arrays = annotate(documents, origins, *places, **arrays)
         postings, posting_bounds = _invert(arrays["tokens"])
 
         cuts = np.concatenate([[0], starts[BLOCK::BLOCK], [document_bytes[-1]]]).astype(np.uint32)
@@ -82,7 +98,9 @@ class Shard:
             text=np.frombuffer(b"".join(blocks), np.uint8),
             block_bounds=offsets([len(block) for block in blocks]),
             block_characters=scanner.to_characters(text, cuts),
-            elides=np.array([elides]),
+            elides=np.array([language.elides]),
+            joins=broken - np.arange(len(broken)),
+            repeats=np.flatnonzero([isinstance(document, Repeat) for document in documents]),
         )
 
     @property
@@ -91,7 +109,28 @@ class Shard:
 
     def tally(self) -> tuple[Array, Array]:
         """Its packed entries and their counts, which outlive its mapping."""
-        return self.entries.copy(), np.diff(self.posting_bounds)
+        return self.entries.copy(), np.diff(self.counted().posting_bounds)
+
+    def counted(self) -> Shard:
+        """Its tokens without those of `repeats`. It is for counting: positions are not ours."""
+        if not len(self.repeats):
+            return self
+        is_repeat = np.isin(np.arange(self.documents), self.repeats)
+        is_kept = np.repeat(~is_repeat, np.diff(self.document_bounds))
+        tokens, heads, relations = self.tokens[is_kept], self.heads, self.relations
+        if len(heads):
+            moved = np.append(is_kept.cumsum() - 1, -1).astype(heads.dtype)
+            heads, relations = moved[heads[is_kept]], relations[is_kept]
+        counts = np.bincount(tokens, minlength=len(self.posting_bounds) - 1)
+        arrays = {"gaps": self.gaps[is_kept], "posting_bounds": offsets(counts)}
+        return replace(self, tokens=tokens, heads=heads, relations=relations, **arrays)
+
+    def texts(self) -> Iterator[Document]:
+        """Its documents, or their pieces, as they were given but for their annotation."""
+        text = self.read(0, max(len(self.tokens) - 1, 0)).text
+        starts, offsets = self.document_origins.T.tolist()
+        for number, (start, end) in enumerate(pairwise([*starts, len(text)])):
+            yield Document(text[start : end - 1], *self.record(number), offsets[number])
 
     def positions(self, entries: Array) -> Array:
         """Where any of these entries occurs, in order."""
@@ -127,6 +166,9 @@ class Shard:
         data = b"".join(zstandard.decompress(self.text[a:b].data) for a, b in pairwise(bounds))
         text = np.frombuffer(data, np.uint8)
         starts, ends = scanner.scan(text, scanner.character_classes(), bool(self.elides[0]))
+        low, high = np.searchsorted(self.joins, [first_block * BLOCK, (last_block + 1) * BLOCK])
+        broken = self.joins[low:high] - first_block * BLOCK + np.arange(high - low)
+        starts, ends = joined(starts, ends, broken)
         origin = int(self.block_characters[first_block])
         return Passage(
             text=data.decode(),
@@ -212,14 +254,15 @@ def _compress(blocks: list[Any]) -> list[Any]:
     return [frames[block] for block in range(len(blocks))]
 
 
-def _abbreviations(entries: Array) -> Array:
-    """The entries after which a period does not end the sentence: initials and titles."""
+def _short_words(entries: Array) -> tuple[Array, Array]:
+    """The entries that end no sentence: before a period (initials, titles), and at a line's end."""
     breaks = np.flatnonzero(entries == 10)
     is_short = np.diff(breaks, prepend=-1) <= 5
     short = unpack_words(entries[np.repeat(is_short, np.diff(breaks, prepend=-1))])
-    marked = np.zeros(len(breaks), bool)
-    marked[is_short] = [word in _TITLES or (len(word) == 1 and word.isupper()) for word in short]
-    return marked
+    titles, links = np.zeros((2, len(breaks)), bool)
+    titles[is_short] = [word in _TITLES or (len(word) == 1 and word.isupper()) for word in short]
+    links[is_short] = list(map(LINKING_WORDS.__contains__, short))
+    return titles, links
 
 
 @kernel

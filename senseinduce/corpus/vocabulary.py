@@ -72,6 +72,7 @@ class Vocabulary:
             sizes.append(len(in_shard))
 
         word_counts = np.bincount(word_of.array, entry_counts.array).astype(np.int64)
+        word_counts = word_counts.clip(1)  # a repeated text may be annotated otherwise
         text, starts, ends = lines(words.packed)
         hashes = hash_tokens(text, starts, ends)
         order = np.argsort(hashes)

@@ -84,7 +84,7 @@ def merge_words(index: Index, groups: Sequence[Sequence[str]], seed: int = 0) ->
         for entry in vocabulary.entries_of_word(word).tolist()
     }
     language = replace(index.language, lemmas={**index.language.lemmas, **lemmas})
-    shards = ((s.entries, np.diff(s.posting_bounds)) for s in map(index.shard, index.shards))
+    shards = (index.shard(number).tally() for number in index.shards)
     merged = Index(language, Vocabulary.of(shards, language), index.shard)
 
     usages, gold = {}, {}

@@ -120,7 +120,7 @@ def _count_together(index: Index, ids: Array, barrier: int) -> tuple[csr_array, 
     node_of[ids] = np.arange(len(ids))
 
     def count(number: int) -> tuple[csr_array, int]:
-        shard = index.shard(number)
+        shard = index.shard(number).counted()
         tokens = node_of[index.words_of_shard(number)][shard.tokens]
         starts = np.flatnonzero(shard.gaps >= barrier)
         positions = np.flatnonzero(tokens >= 0)

@@ -87,7 +87,7 @@ def _count(index: Index) -> Arrays:
     nodes[joining] = -2
 
     def count(number: int) -> csr_array:
-        shard = index.shard(number)
+        shard = index.shard(number).counted()
         tokens = nodes[index.words_of_shard(number)][shard.tokens]
         by_arcs = len(shard.heads) > 0
         items, lists = _by_arcs(shard, tokens) if by_arcs else _by_patterns(shard.gaps, tokens)

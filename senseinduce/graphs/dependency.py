@@ -161,7 +161,7 @@ def _count_arcs(index: Index) -> tuple[Array, Array, csr_array]:
     shape = (len(nodes), 2 * len(relations) * WORDS)
 
     def count(number: int) -> csr_array:
-        shard = index.shard(number)
+        shard = index.shard(number).counted()
         entries = vocabulary.entries_of_shard(number)[shard.tokens]
         dependents = np.flatnonzero(shard.heads >= 0)
         kinds = _relation_numbers(shard.relation_names, relations)[shard.relations[dependents]]

@@ -14,7 +14,8 @@ from senseinduce.runtime.files import writing
 
 PIECE = 4_000_000  # characters
 
-_CUTS = (r"\n[ \t\r]*\n", r"\n", r"\r", r"\s")
+# Between paragraphs, or else after a line that does not end in a broken word.
+_CUTS = (r"\n[ \t\r]*\n", r"[^-‐‑¬⸗\xad\s][ \t\r]*\n", r"\n", r"\r", r"\s")
 _BLOCK = 1 << 20
 
 

@@ -43,7 +43,7 @@ class Kind:
     patience: float  # the seconds that a writer waits for another, or for a reader that sweeps
 
 
-INDEX = Kind("index", 1, "senseinduce index", patience=1)
+INDEX = Kind("index", 2, "senseinduce index", patience=1)
 INVENTORY = Kind("inventory", 1, "senseinduce induce", patience=60)
 
 

@@ -47,10 +47,10 @@ class Texts:
 
     def occurrences(self, word: Word, where: Where | None = None) -> Occurrences:
         if self.marked is None:
-            return find(self.index, word.target, where)[0]
+            return find(self.index, word.target, where, with_repeats=True)[0]
         found = self.marked.get(word.name, Occurrences(*np.zeros((3, 0), np.int64)))
         if where:
-            allowed = find(self.index, word.target, where)[0]
+            allowed = find(self.index, word.target, where, with_repeats=True)[0]
             return found[np.isin(found.firsts, allowed.firsts)]
         return found
 

@@ -93,7 +93,7 @@ def _count_group(
     column_of = _numbering(columns, len(vocabulary.word_counts))
 
     def measure(number: int) -> tuple[int, Array]:
-        shard = index.shard(number)
+        shard = index.shard(number).counted()
         own_rows = row_of[index.words_of_shard(number)]
         length = len(shard.gaps) + reach * np.count_nonzero(shard.gaps >= window.barrier)
         return int(length), np.bincount(own_rows, np.diff(shard.posting_bounds), len(rows) + 1)[:-1]
@@ -107,7 +107,7 @@ def _count_group(
     positions = np.zeros(row_bounds[-1] + _LOOKAHEAD, np.uint32)
 
     def lay_out(part: int) -> None:
-        shard, words = index.shard(shards[part]), index.words_of_shard(shards[part])
+        shard, words = index.shard(shards[part]).counted(), index.words_of_shard(shards[part])
         stream[origins[part] : origins[part + 1]] = len(columns)
         padding = (shard.gaps >= window.barrier).view(np.uint8) * np.uint8(reach)
         cells = np.column_stack([row_of[words], column_of[words]])

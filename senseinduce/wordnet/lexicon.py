@@ -6,6 +6,7 @@ from functools import cache, cached_property
 
 import numpy as np
 
+from senseinduce.corpus.language import Language
 from senseinduce.corpus.shard import Shard
 from senseinduce.io.labelling import POS_OF_DIGIT
 from senseinduce.io.records import Document
@@ -88,7 +89,7 @@ def names_of(lemmas: list[str]) -> list[str]:
     names = [lemma.lower() for lemma in lemmas]
     hard = [i for i, name in enumerate(names) if not name.isalnum()]
     if hard:
-        shard = Shard.of([Document(names[i], "") for i in hard], elides=False)
+        shard = Shard.of([Document(names[i], "") for i in hard], Language())
         spellings = unpack_words(shard.entries)
         tokens = [spellings[token] for token in shard.tokens.tolist()]
         bounds = shard.document_bounds.tolist()

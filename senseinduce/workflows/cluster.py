@@ -60,7 +60,12 @@ def cluster(usages: PathLike | Iterable[Usage], **options: Unpack[InductionOptio
     if not rows:
         raise InputError(f"{name} holds no usages. Give rows with a lemma and a text.")
     rows = [replace(usage, id=n) if usage.id == "" else usage for n, usage in enumerate(rows, 1)]
-    documents = [Document(usage.text, str(usage.id)) for usage in rows]
+    # Rows that share their id and their text would be indexed as one.
+    uses = Counter(str(usage.id) for usage in rows)
+    documents = [
+        Document(usage.text, f"{usage.id}~{n}" if uses[str(usage.id)] > 1 else str(usage.id))
+        for n, usage in enumerate(rows, 1)
+    ]
     inducer = replace(open_inducer(documents, name=name, **given), fewest=1)
     index = inducer.index
     may_borrow = inducer.background is index and inducer.method.uses_background

@@ -52,10 +52,12 @@ def _about_word(index: Index, word: str) -> dict[str, Any]:
 
 
 def _about_index(index: Index) -> dict[str, Any]:
-    gaps = np.zeros(8, np.int64)
+    gaps, repeats = np.zeros(8, np.int64), 0
     values: dict[str, Counter[str]] = defaultdict(Counter)
     for shard in map(index.shard, index.shards):
-        gaps += np.bincount(shard.gaps[shard.gaps >= SENTENCE], minlength=len(gaps))
+        counted = shard.counted().gaps
+        gaps += np.bincount(counted[counted >= SENTENCE], minlength=len(gaps))
+        repeats += int((shard.document_origins[shard.repeats, 1] == 0).sum())
         for document in np.flatnonzero(shard.document_origins[:, 1] == 0).tolist():
             for field, value in shard.record(document)[1].items():
                 if len(values[field]) <= _TRACKED_VALUES:
@@ -65,6 +67,7 @@ def _about_index(index: Index) -> dict[str, Any]:
         "language": index.language.code,
         "keep_case": index.language.keep_case,
         "documents": index.documents,
+        "repeated_rows": repeats,
         "paragraphs": int(gaps[PARAGRAPH:].sum()),
         "sentences": int(gaps[SENTENCE:].sum()),
         "tokens": vocabulary.tokens,

@@ -223,7 +223,7 @@ def _of_texts(tagger: Tagger, texts: Iterable[Document | Usage]) -> Passages:
 def _of_index(tagger: Tagger, index: Index) -> Passages:
     tags = with_summary(tagger.tag_index(index))
     tag = next(tags, None)
-    for document in _documents(index):
+    for document in chain.from_iterable(index.shard(n).texts() for n in index.shards):
         its_tags: list[Tag] = []
         start, end = document.offset, document.offset + len(document.text)
         while tag and tag.document == document.id and start <= (tag.start or 0) < end:
@@ -231,14 +231,3 @@ def _of_index(tagger: Tagger, index: Index) -> Passages:
             start, tag = tag.start or 0, next(tags, None)
         if its_tags:
             yield document, its_tags
-
-
-def _documents(index: Index) -> Iterator[Document]:
-    for shard in map(index.shard, index.shards):
-        if len(shard.tokens):
-            text = shard.read(0, len(shard.tokens) - 1).text
-            starts, offsets = shard.document_origins.T.tolist()
-            for number, end in enumerate([*starts[1:], len(text)]):
-                yield Document(
-                    text[starts[number] : end - 1], *shard.record(number), offsets[number]
-                )

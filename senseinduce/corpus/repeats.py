@@ -1,0 +1,137 @@
+"""Texts that are given again, known by their content."""
+
+import codecs
+import pickle
+import tempfile
+from collections import defaultdict
+from collections.abc import Container, Iterable, Iterator
+from itertools import chain, groupby
+from pathlib import Path
+
+import xxhash
+
+from senseinduce.io.records import Document
+from senseinduce.runtime.files import writing
+from senseinduce.runtime.reporting import note
+
+_KEY = 8  # bytes
+_HEAD = 10_000  # bytes
+_LONG = 100_000  # bytes; a copy of a shorter document never comes in pieces
+_DROPPED = "Texts passed over for being given before"
+_KEPT = "Rows that repeat a text, kept for their ids but counted once"
+
+
+class Repeat(Document):
+    """A row with an id of its own and a text that came before. It is stored, but not counted."""
+
+    __slots__ = ()
+
+
+class Repeats:
+    """Remembers texts, and the ids that each came under. `saved` is what `to_bytes` gave."""
+
+    def __init__(self, saved: bytes = b"") -> None:
+        self._buckets: dict[bytes, bytearray] = defaultdict(bytearray)  # a tenth of a set's size
+        for at in range(0, len(saved), _KEY):
+            self._buckets[saved[at : at + 2]] += saved[at : at + _KEY]
+        self.tally: dict[str, tuple[int, str]] = {}  # how many of each kind, and the first
+
+    def to_bytes(self) -> bytes:
+        return b"".join(self._buckets.values())
+
+    def sift(self, documents: Iterable[Document], files: Container[str] = ()) -> Iterator[Document]:
+        """The new documents, and a `Repeat` for each old text under a new id.
+
+        An id that was made from the name of one of the `files` is not a document's own.
+        """
+        for _, pieces in groupby(documents, _Numbering()):
+            first, content = next(pieces), _Content()
+            content.add(first)
+            whole: Iterable[Document] = [first]
+            if second := next(pieces, None):  # noqa: B031
+                whole = chain(whole, map(content.add, chain([second], pieces)))  # noqa: B031
+                if self._add(content.head):  # nothing began like this, so it need not wait
+                    yield from whole
+                    whole = []
+                else:
+                    whole = _after_reading(whole)
+            elif content.size > _LONG:
+                self._add(content.head)
+            key, id = content.key(), str(first.id)
+            is_named = id not in files and id.rpartition(":")[0] not in files
+            is_new_row = is_named and self._add(key + f"#{id}".encode(errors="replace"))
+            if self._add(key):
+                yield from whole
+                continue
+            kind = _KEPT if is_new_row else _DROPPED
+            count, earliest = self.tally.get(kind, (0, id))
+            self.tally[kind] = count + 1, earliest
+            if is_new_row:
+                yield from (Repeat(p.text, p.id, p.metadata, p.offset, p.tokens) for p in whole)
+
+    def report(self) -> None:
+        for kind, (count, first) in self.tally.items():
+            note(f"{kind}: {count:,} ({'the first is ' * (count > 1)}{first}).")
+
+    def _add(self, content: bytes) -> bool:
+        """Remember it, and say whether it is new."""
+        key = xxhash.xxh3_64_digest(content)
+        bucket = self._buckets[key[:2]]
+        if is_new := key not in bucket:
+            bucket += key
+        return is_new
+
+
+class _Numbering:
+    """Gives the pieces of one document the same number."""
+
+    def __init__(self) -> None:
+        self._number, self._id = 0, ""
+
+    def __call__(self, piece: Document) -> int:
+        self._number += not piece.offset or piece.id != self._id
+        self._id = piece.id
+        return self._number
+
+
+class _Content:
+    """A text's digest, whatever its line ends, the white space around it and where it was cut."""
+
+    def __init__(self) -> None:
+        self.head, self.size = b"", 0
+        self._digest = xxhash.xxh3_128()
+        self._pending = b""
+
+    def add(self, piece: Document) -> Document:
+        data = self._pending + piece.text.encode(errors="replace")
+        if not self.size:
+            data = data.removeprefix(codecs.BOM_UTF8).lstrip()
+        body = data.rstrip()
+        self._pending = data[len(body) :]
+        if b"\r" in body:
+            body = body.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+        self._digest.update(body)
+        self.head = self.head or body[:_HEAD]
+        self.size += len(body)
+        return piece
+
+    def key(self) -> bytes:
+        return self._digest.digest()
+
+
+def _after_reading(pieces: Iterable[Document]) -> Iterator[Document]:
+    """Read them all now, and give them back from the temporary folder."""
+
+    def spooled() -> Iterator[Document | None]:
+        with writing(Path(tempfile.gettempdir())), tempfile.TemporaryFile() as file:
+            count = 0
+            for piece in pieces:
+                pickle.dump(piece, file)
+                count += 1
+            file.seek(0)
+            yield None
+            for _ in range(count):
+                yield pickle.load(file)
+
+    next(stream := spooled())
+    return filter(None, stream)
