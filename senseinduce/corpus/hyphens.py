@@ -54,6 +54,15 @@ def joined(starts: Array, ends: Array, broken: Array) -> tuple[Array, Array]:
     return np.delete(starts, broken + 1), np.delete(ends, broken)
 
 
+def unbroken(phrase: str, language: Language) -> str:
+    """A word or phrase on one line."""
+
+    def mended(found: re.Match[str]) -> str:
+        return found[1] if _is_one_word(language, found[1], found[2], found[3]) else found[0]
+
+    return " ".join(re.sub(r"(\w+\xad?)(\W+)(?=(\w+))", mended, phrase).split())
+
+
 def _is_one_word(language: Language, left: str, between: str, right: str) -> bool:
     if not (found := _BREAK.fullmatch(between)) or left[-1].isdigit() or right[0].isdigit():
         return False
@@ -63,10 +72,10 @@ def _is_one_word(language: Language, left: str, between: str, right: str) -> boo
     is_apart = max(space.count("\n"), space.count("\r")) > 1
     if hyphen not in ("-", "‐", "‑"):
         return not (is_apart and right[0].isupper())
-    if right[0].isupper() != (left.isupper() and len(left) > 1):  # Anglo-Saxon, NATO-led
+    if right[0].isupper() != left.isupper():  # X-ray, Anglo-Saxon, NATO-led
         return False
     knows = language.knows
-    if len(left) >= _SHORTEST_STEM and knows(f"{left}-{right}"):
+    if (len(left) >= _SHORTEST_STEM or left.lower() == "so") and knows(f"{left}-{right}"):
         return False
     if knows(left + right):
         return True

@@ -27,6 +27,7 @@ LINKING_WORDS = frozenset(
     "und oder et les des du el los y и в на".split()
 )
 _WRAP_WIDTH = 160  # characters; hard-wrapped lines are no longer than this
+_HEADLINE = 60  # characters; few are longer
 _FULL = 0.8  # of the width; type that is not monospaced fills its lines unevenly
 _LINES_PER_BLANK = 50  # rarer blank lines than this do not mark a text's paragraphs
 _FEW_BREAKS = 8
@@ -97,9 +98,8 @@ def _breaks(
     is_prose = is_closed & (10 * count(opens & is_lower) <= count(opens))
     # Lines of even length may be headlines. Wrapped ones also end, and stop, at any word.
     dangles = 15 * count(runs_on & is_open) >= breaks
-    has_sentences = (5 * (stops + closed) >= sizes) & (
-        are_many | (is_closed & (2 * count(goes_on) >= unfinished))
-    )
+    reads_on = (2 * count(goes_on) >= unfinished) | (is_prose & (widths > _HEADLINE))
+    has_sentences = (5 * (stops + closed) >= sizes) & (are_many | (is_closed & reads_on))
     is_wrapped = (
         (dangles | has_sentences)
         & (widths <= _WRAP_WIDTH)

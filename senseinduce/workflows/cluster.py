@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, Unpack
 
 import numpy as np
 
+from senseinduce.corpus.hyphens import unbroken
 from senseinduce.corpus.lookup import resolve
 from senseinduce.corpus.occurrences import locate
 from senseinduce.corpus.target import Target
@@ -88,7 +89,7 @@ def cluster(usages: PathLike | Iterable[Usage], **options: Unpack[InductionOptio
             members.append(row)
     found = []
     for group, members in groups.items():
-        written = (" ".join(rows[row].text[slice(*spans[row])].split()) for row in members)
+        written = (unbroken(rows[row].text[slice(*spans[row])], index.language) for row in members)
         forms = dict(Counter(index.language.normalise(written)).most_common())
         found.append((Word(group, len(members), forms), occurrences[np.array(members, int)]))
     inventory = inducer.inventory(found)

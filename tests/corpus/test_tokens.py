@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 import regex
 
+import senseinduce as si
 from senseinduce.corpus import scanner
 from senseinduce.corpus.language import Language
 from senseinduce.corpus.lookup import split
@@ -114,7 +115,7 @@ def test_common_english_forms_are_not_filed_under_archaic_lemmas():
         ("en", "riv‐|er, riv¬|er, ri\u00ad|ver, RIV-|ER", "river river ri\u00adver RIVER"),
         ("en", "in-|com-|pre-|hensible", "incomprehensible"),
         ("en", "Mr Thrup-|wick will re-|cover", "Mr Thrupwick will recover"),
-        ("en", "a well-|known bass-|player", "a well known bass player"),
+        ("en", "well-|known so-|called bass-|player", "well known so called bass player"),
         ("en", "Anglo-|Saxon, NATO-|led, 1990-|95", "Anglo Saxon NATO led 1990 95"),
         ("en", "pre-|and post-war", "pre and post war"),
         ("en", "a bank -|rupt, bank--|rupt, bank—|rupt", "a bank rupt bank rupt bank rupt"),
@@ -183,3 +184,15 @@ def test_wrapping_the_sample_changes_no_gap(sample_path, width, case):
     wrapped = [textwrap.fill(each, width, break_on_hyphens=False) for each in paragraphs]
     for gap in (scanner.SENTENCE, scanner.PARAGRAPH):
         assert units("\n\n".join(wrapped), gap) == units("\n\n".join(texts), gap)
+
+
+def test_tags_and_forms_follow_the_lines(sample_index):
+    senses = si.induce(sample_index, ["bass", "bank"], method="usage-graph")
+    [alone] = senses.tag("caught a bass")
+    [first] = senses.tag("caught a bass\nplayed loud electric guitar in a band\n")
+    assert (first.sense, first.confidence) == (alone.sense, alone.confidence)
+    assert senses.tag("He lost all his money when the firm went bank-\nrupt.") == []
+    text = "The heron stood by the riv-\ner, and then left the ri\u00ad\nver.\n"
+    assert si.info(si.Index.build([Document(text, "")]), "river")["forms"] == {"river": 2}
+    [tag], found = si.cluster([si.Usage("river", text)], method="usage-graph")
+    assert (text[tag.start : tag.end], found["river"].forms) == ("riv-\ner", {"river": 1})

@@ -157,8 +157,8 @@ def rewrite(path, **changes):
 
 
 def test_a_newer_store_is_not_replaced(path):
-    rewrite(path, version=2)
-    with pytest.raises(StoreError, match="version 2"):
+    rewrite(path, version=99)
+    with pytest.raises(StoreError, match="version 99"):
         write(path, [4])
 
 

@@ -22,7 +22,7 @@ def index(sample_path, tmp_path_factory):
     """Several shards, of which one holds none of the words."""
     lines = sample_path.read_text().splitlines()
     documents = [si.Document(json.loads(line)["text"], str(n)) for n, line in enumerate(lines)]
-    documents += [si.Document("It is so. " * 5000, "none"), si.Document("It is so. " * 5000, "nil")]
+    documents += [si.Document("It is so. " * 5000, "none"), si.Document("So it is. " * 5000, "nil")]
     documents += [si.Document("Ünder the bass. Bass", ODD), si.Document("Bass in a lake.", "")]
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(index_module, "SHARD_CHARACTERS", 40_000)

@@ -59,7 +59,7 @@ def test_absent_and_rare_words_do_not_stop_the_others(sample_index, caplog):
 
 
 def test_duplicates_count_once():
-    copies = [si.Document("The bass swam in the lake.", str(n)) for n in range(50)]
+    copies = [si.Document(f"Day {n}.\n\nThe bass swam in the lake.", str(n)) for n in range(50)]
     assert "1 of them distinct" in si.induce(copies, "bass")["bass"].notes[0]
 
 
