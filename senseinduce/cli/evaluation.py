@@ -12,7 +12,6 @@ from senseinduce.cli.printing import print_json
 from senseinduce.cli.wordnet import Key, WordNetFolder
 from senseinduce.methods import DEFAULT, METHODS
 from senseinduce.runtime.errors import SettingError
-from senseinduce.runtime.reporting import note
 lazy from senseinduce import evaluation
 lazy from senseinduce.runtime.store import is_store
 lazy from senseinduce.workflows.score import judge
@@ -68,11 +67,6 @@ def score(
         print_json(figures)
         return
     _print_table([[name, _number(value)] for name, value in figures.items()])
-    if figures["coverage"] and not figures["precision"]:
-        note(
-            "No answer has the name of its gold label, so precision, recall and f1 are 0. "
-            "That is usual for induced senses: read ari or supervised_recall."
-        )
 
 
 def _judge(inventories: list[Path], wordnet: Path | None, json: bool) -> None:
@@ -134,7 +128,7 @@ def benchmark(
         print_json({"metric": metric, "results": [result.as_dict() for result in results]})
         return
     counts = results[0].scores.as_dict()
-    has_interval = counts["words"] > 1  # resampling one word shows no doubt at all
+    has_interval = len(results[0].scores.words) > 1  # resampling one word shows no doubt at all
     others = [name for name in _HEADINGS if name != metric]
     header = ["Method", _HEADINGS.get(metric, metric), "95% interval"]
     header += [_HEADINGS[name] for name in others]
@@ -142,12 +136,12 @@ def benchmark(
         [
             result.name,
             _number(result.scores[metric]),
-            " to ".join(map(_number, result.interval)) if has_interval else "",
+            " to ".join(map(_number, result.interval or ())) if has_interval else "",
             *(_number(result.scores[name]) for name in others),
             f"{result.scores['senses_per_word']:.1f}",
             *("" if s is None else f"{s:.1f}" for s in (result.seconds, result.preparation)),
         ]
-        for result in sorted(results, key=lambda r: (r.seconds is None, -r.scores[metric]))
+        for result in sorted(results, key=lambda r: (r.seconds is None, -(r.scores[metric] or 0)))
     ]
     _print_table([[*header, "Senses", "Run s", "Setup s"], *rows])
     print(
@@ -156,7 +150,9 @@ def benchmark(
     )
 
 
-def _number(value: float) -> str:
+def _number(value: float | None) -> str:
+    if value is None:
+        return "n/a"
     return f"{value:,}" if isinstance(value, int) else f"{value:z.3f}"
 
 

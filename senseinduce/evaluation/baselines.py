@@ -19,12 +19,12 @@ def baselines(gold: Labelling, *, seed: int = 0) -> dict[str, Labelling]:
         fuzzy NMI and purity reward; and `random`, with four clusters a word.
 
     >>> baselines({"bass": {"1": {"fish": 1}}})["one-cluster"]
-    {'bass': {'1': {'0': 1.0}}}
+    {'bass': {'1': {'#': 1.0}}}
     """
     one, singletons, by_chance = {}, {}, {}
     for item, answers in gold.items():
         draw = random.Random(f"baseline {seed} {item}").randrange
-        one[item] = {usage: {"0": 1.0} for usage in answers}
+        one[item] = {usage: {"#": 1.0} for usage in answers}
         singletons[item] = {usage: {f"#{usage}": 1.0} for usage in answers}
-        by_chance[item] = {usage: {str(draw(_RANDOM_CLUSTERS)): 1.0} for usage in sorted(answers)}
+        by_chance[item] = {usage: {f"#{draw(_RANDOM_CLUSTERS)}": 1.0} for usage in sorted(answers)}
     return {"one-cluster": one, "singletons": singletons, "random": by_chance}

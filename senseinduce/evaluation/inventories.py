@@ -22,16 +22,16 @@ class WordNetScores(NamedTuple):
     """An inventory's precision and recall, each a mean over words, and their harmonic mean.
 
     Attributes:
-        precision, recall, f1: From 0 to 1.
+        precision, recall, f1: From 0 to 1; None without related words, or senses to be found.
         words: How many of its words WordNet has. The others are not judged.
 
     >>> wordnet_scores(wordnet, {"mine": {"crane": [["heron"]], "zzz": [["nap"]]}})["mine"].words
     1
     """
 
-    precision: float
-    recall: float
-    f1: float
+    precision: float | None
+    recall: float | None
+    f1: float | None
     words: int
 
 
@@ -91,7 +91,12 @@ def wordnet_scores(
         if not found:
             raise InputError(f"WordNet has none of the words of {name}. It covers English only.")
         precision = fmean(len(found[w]) / max(len(inventories[name][w]), 1) for w in found)
-        recall = fmean([len(found[w]) / len(senses[w]) for w in found if senses[w]] or [0])
-        f1 = harmonic_mean(precision, recall)
-        scores[name] = WordNetScores(precision, recall, f1, len(found))
+        recalls = [len(found[w]) / len(senses[w]) for w in found if senses[w]]
+        if not any(cluster for w in found for cluster in inventories[name][w]):
+            scores[name] = WordNetScores(None, None, None, len(found))
+        elif not recalls:
+            scores[name] = WordNetScores(precision, None, None, len(found))
+        else:
+            f1 = harmonic_mean(precision, recall := fmean(recalls))
+            scores[name] = WordNetScores(precision, recall, f1, len(found))
     return scores

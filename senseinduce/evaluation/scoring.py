@@ -1,5 +1,6 @@
 """Scoring predictions on every metric, averaged over words as the official scorers do it."""
 
+import math
 import random
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
@@ -18,6 +19,7 @@ from senseinduce.io.labelling import (
     heaviest,
     is_key_file,
     labelled,
+    parse_key,
     read_gold,
     read_key,
     read_predictions,
@@ -82,20 +84,29 @@ def score(
     missing, extra = _count_absent(truth, answers), _count_absent(answers, truth)
     _report(missing, extra, truth, answers)
 
-    words = {item: _score_word(truth[item], answers.get(item, {}), keep_extra) for item in truth}
+    words: dict[str, dict[str, Any]] = {
+        item: _score_word(truth[item], answers.get(item, {}), keep_extra) for item in truth
+    }
+    for name in _undefined(truth, answers):
+        for figures in words.values():
+            figures[name] = None
     if splits is None:
         splits = random_splits(truth, seed=seed)
     for split in splits if isinstance(splits, list) else read_splits(splits):
         for item, (right, tested) in mapped_hits(answers, split).items():
-            if item in words:
+            if (
+                item in words
+                and words[item]["mapped"] is not None
+                and truth[item].keys() & split[1][item]
+            ):
                 words[item]["mapped"] += right
                 words[item]["tested"] += tested
     return Scores(words, missing, extra)
 
 
 @dataclass(frozen=True)
-class Scores(Mapping[str, float]):
-    """A mapping from metric to value, as in `scores["ari"]`.
+class Scores(Mapping[str, float | None]):
+    """A mapping from metric to value, as in `scores["ari"]`; None where it does not apply.
 
     Attributes:
         words: Each word's figures.
@@ -106,18 +117,18 @@ class Scores(Mapping[str, float]):
     1.0
     """
 
-    words: dict[str, dict[str, float]]
+    words: dict[str, dict[str, float | None]]
     missing: int = 0
     extra: int = 0
 
-    def as_dict(self) -> dict[str, float]:
+    def as_dict(self) -> dict[str, float | None]:
         """Every metric, then the counts: what `score --json` prints."""
         counts = {"words": len(self.words), "usages": int(self._columns["usages"].sum())}
         return {**self, **counts, "missing": self.missing, "extra": self.extra}
 
     def interval(
         self, metric: str, *, level: float = 0.95, resamples: int = 1000, seed: int = 0
-    ) -> tuple[float, float]:
+    ) -> tuple[float, float] | None:
         """A percentile bootstrap over words: how far the figure depends on the choice of words.
 
         Args:
@@ -127,7 +138,7 @@ class Scores(Mapping[str, float]):
             seed: The seed of the draws.
 
         Returns:
-            The low and the high end.
+            The low and the high end; None where the metric does not apply.
 
         >>> gold = {"bass": {"1": {"fish": 1}, "2": {"music": 1}}}
         >>> si.score(gold, gold).interval("ari")
@@ -136,12 +147,14 @@ class Scores(Mapping[str, float]):
         check_metric(metric)
         if not (0 < level < 1 and resamples > 0):
             raise SettingError("An interval needs a level between 0 and 1, and some resamples.")
+        if self[metric] is None:
+            return None
         size = len(self.words)
         figures = [
             _averages({name: column[drawn] for name, column in self._columns.items()})[metric]
             for drawn in np.random.default_rng(seed).integers(size, size=(resamples, size))
         ]
-        low, high = np.quantile(figures, [(1 - level) / 2, (1 + level) / 2])
+        low, high = np.nanquantile(figures, [(1 - level) / 2, (1 + level) / 2])
         return float(low), float(high)
 
     @cached_property
@@ -150,10 +163,11 @@ class Scores(Mapping[str, float]):
         return {name: np.array([word[name] for word in words], float) for name in words[0]}
 
     @cached_property
-    def _figures(self) -> dict[str, float]:
-        return _averages(self._columns)
+    def _figures(self) -> dict[str, float | None]:
+        figures = _averages(self._columns).items()
+        return {name: None if math.isnan(value) else value for name, value in figures}
 
-    def __getitem__(self, metric: str) -> float:
+    def __getitem__(self, metric: str) -> float | None:
         return self._figures[metric]
 
     def __iter__(self) -> Iterator[str]:
@@ -163,7 +177,7 @@ class Scores(Mapping[str, float]):
         return len(self._figures)
 
     def __repr__(self) -> str:
-        figures = (f"{name}={round(value, 3)}" for name, value in self.as_dict().items())
+        figures = (f"{name}={value and round(value, 3)}" for name, value in self.as_dict().items())
         return f"Scores({', '.join(figures)})"
 
 
@@ -185,7 +199,7 @@ class Result:
 
     name: str
     scores: Scores
-    interval: tuple[float, float]
+    interval: tuple[float, float] | None
     seconds: float | None = None
     preparation: float | None = None
 
@@ -225,6 +239,22 @@ def _score_word(
         "mapped": 0,
         "tested": 0,
     }
+
+
+def _undefined(gold: Labelling, answers: Labelling) -> Iterator[str]:
+    """The figures of a word that would say nothing of the answers, whatever those are."""
+    if all(len(usages) == 1 for usages in gold.values()):
+        yield from ("ari", "v_measure", "fuzzy_nmi", "purity")
+        yield from ("bcubed_precision", "bcubed_recall", "bcubed_f")
+    senses = ([sense for answer in word.values() for sense in answer] for word in gold.values())
+    if all(len(set(each)) == len(each) for each in senses):  # no pair to put together
+        yield from ("paired_f", "fuzzy_precision", "fuzzy_recall", "mapped")
+    ours, theirs = (
+        {"%" if parse_key(s) else s for word in side.values() for a in word.values() for s in a}
+        for side in (gold, answers)
+    )
+    if theirs and ours.isdisjoint(theirs):  # clusters, and not the gold standard's senses
+        yield "recall"
 
 
 def _count_absent(these: Labelling, those: Labelling) -> int:
@@ -315,14 +345,15 @@ def _averages(words: dict[str, Table]) -> dict[str, float]:
     fuzzy_nmi = by_word("fuzzy_nmi")
     fuzzy_bcubed = harmonic_mean(by_word("fuzzy_precision"), by_word("fuzzy_recall"))
     coverage, recall = by_usage("coverage"), by_usage("recall")
-    precision = recall / coverage if coverage else 0.0
+    precision = recall / coverage if coverage else math.nan
+    tested = words["tested"].sum()
     return {
         "ari": by_word("ari"),
         "ari_weighted": by_usage("ari"),
         "v_measure": v_measure,
         "paired_f": paired_f,
         "avg_2010": (v_measure * paired_f) ** 0.5,
-        "supervised_recall": float(words["mapped"].sum() / max(words["tested"].sum(), 1)),
+        "supervised_recall": float(words["mapped"].sum() / tested) if tested else math.nan,
         "fuzzy_nmi": fuzzy_nmi,
         "fuzzy_bcubed": fuzzy_bcubed,
         "avg_2013": (fuzzy_nmi * fuzzy_bcubed) ** 0.5,
@@ -333,7 +364,7 @@ def _averages(words: dict[str, Table]) -> dict[str, float]:
         "coverage": coverage,
         "precision": precision,
         "recall": recall,
-        "f1": harmonic_mean(precision, recall),
+        "f1": harmonic_mean(precision, recall) if coverage else recall,
         "senses_per_word": by_word("senses"),
         "gold_senses_per_word": by_word("gold_senses"),
     }

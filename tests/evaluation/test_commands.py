@@ -124,6 +124,52 @@ def test_mistakes_are_messages(sample_index, saved, tmp_path, run):
 def test_figures_that_would_mislead_are_explained_or_left_out(saved, tmp_path, run):
     (gold := tmp_path / "gold.csv").write_text("lemma,text,sense\nbass,A bass in a lake,fish\n")
     run("tag", saved, gold, "-o", tmp_path / "tags.csv")
-    assert "usual for induced senses" in run("score", gold, tmp_path / "tags.csv").err
+    assert "0.000" not in run("score", gold, tmp_path / "tags.csv").out
     assert not run("score", gold, gold).err
     assert " to " not in run("benchmark", gold).out
+
+
+def labelling(*words):
+    return {
+        f"w{n}": {f"{n}.{i}": {sense: 1} if sense != "-" else {} for i, sense in enumerate(senses)}
+        for n, senses in enumerate(words)
+    }
+
+
+MATCHING = {"precision", "recall", "f1"}
+PAIRED = {"paired_f", "avg_2010", "fuzzy_bcubed", "avg_2013", "supervised_recall"}
+GROUPING = {"ari", "ari_weighted", "v_measure", "fuzzy_nmi", "purity"}
+GROUPING |= {"bcubed_precision", "bcubed_recall", "bcubed_f"}
+
+
+@pytest.mark.parametrize(
+    ("gold", "answers", "absent"),
+    [
+        (["aabb"], ["xxyy"], MATCHING),
+        (["aabb"], ["bbaa"], set()),
+        (["aabb"], ["----"], {"precision"}),
+        (["abc"], ["abc"], PAIRED),
+        (["a", "b"], ["a", "a"], PAIRED | GROUPING),
+        ([["bass%1:05:00::"] * 2], [["bass%1:06:00::"] * 2], set()),
+    ],
+)
+def test_a_measure_that_does_not_apply_has_no_value(gold, answers, absent):
+    scores = si.score(labelling(*gold), labelling(*answers))
+    assert {name for name, value in scores.as_dict().items() if value is None} == absent
+    assert {name for name in scores if scores.interval(name, resamples=5) is None} == absent
+    assert all(f"{name}=None" in repr(scores) for name in absent)
+
+
+def test_splits_of_other_usages_give_no_supervised_recall():
+    other = {"w0": {"other": {"a": 1}}}
+    scores = si.score(labelling("aabb"), labelling("aabb"), splits=[(other, other)])
+    assert scores["supervised_recall"] is None
+
+
+def test_commands_print_no_figure_that_does_not_apply(run, tmp_path, sample_index):
+    (gold := tmp_path / "gold.key").write_text("w 1 a\nw 2 a\nw 3 b")
+    (tags := tmp_path / "tags.key").write_text("w 1 x\nw 2 x\nw 3 y")
+    assert dict(map(str.split, run("score", gold, tags).out.splitlines()))["f1"] == "n/a"
+    assert json.loads(run("score", gold, tags, "--json").out)["f1"] is None
+    how = "-m", "usage-graph", "--pseudo", "bass+mole", "--metric", "f1"
+    assert run("benchmark", sample_index.store.path, *how).out.count("n/a") == 4
