@@ -33,6 +33,7 @@ from senseinduce.corpus.contexts import contexts_of
 from senseinduce.editing.teaching.training import LEARNERS
 from senseinduce.methods.shared.describe import find_clues
 from senseinduce.senses.texts import locate_usages
+from senseinduce.workflows.search import fits_to
 
 TRAIN = DATA / "tune" / "coarsewsd-train.jsonl.zst"
 DRAWS = 20
@@ -47,6 +48,15 @@ FIELDS = {
     "club_nightclub": "nightclub",
     "mole_mole_sauce": "sauce",
 }
+# Model-written without regard to the words, so a few do fit one, as tennis fits club.
+UNRELATED = """
+    astronomy taxation surgery religion railways grammar chess weather volcanoes dentistry elections
+    knitting geometry tennis philosophy plumbing aviation poetry genetics divorce
+"""
+
+
+def field_of(label):
+    return FIELDS.get(label) or label.rpartition("(")[2].strip(")")
 
 
 def gold(usage):
@@ -176,7 +186,7 @@ def searching():
     for lemma in lemmas():
         counts = Counter(map(gold, of(lemma, COARSEWSD)))
         for label, count in counts.most_common():
-            field = FIELDS.get(label) or label.rpartition("(")[2].strip(")")
+            field = field_of(label)
             scores = [
                 count / counts.total(),
                 precision(induced(), lemma, label, about=field),
@@ -188,6 +198,21 @@ def searching():
     header = ["Word", "Field", "Keyword", "--about FIELD", "--sense, 10 labels", "Best possible"]
     shown = [[*row[:2], *(f"{score:.2f}" for score in row[2:])] for row in rows]
     table(f"Search: precision of the top {TOP}", header, shown)
+
+
+def fitting():
+    """How many fields --about accepts at each threshold. Ours parts the two kinds most widely."""
+    own = {(usage.lemma, field_of(gold(usage))) for usage in usages(COARSEWSD)}
+    others = [(lemma, field) for lemma in lemmas() for field in UNRELATED.split()]
+    fits = [
+        np.array([max(fits_to(field, induced()[lemma], induced())) for lemma, field in pairs])
+        for pairs in (own, others)
+    ]
+    rows = [
+        [f"{least:.2f}", *(f"{(each >= least).sum()} of {len(each)}" for each in fits)]
+        for least in np.arange(0, 0.45, 0.05)
+    ]
+    table("Search: fields that fit a sense", ["Threshold", "Of a gold sense", "Unrelated"], rows)
 
 
 def speed():
@@ -214,6 +239,7 @@ def main():
     logging.getLogger("senseinduce").addHandler(logging.NullHandler())
     teaching()
     searching()
+    fitting()
     speed()
 
 

@@ -10,7 +10,7 @@ lazy from rapidfuzz.distance import OSA
 from senseinduce.corpus import scanner
 from senseinduce.corpus.index import Index
 from senseinduce.corpus.language import Language
-from senseinduce.corpus.metadata import check_where, wanted_values
+from senseinduce.corpus.metadata import wanted_values
 from senseinduce.corpus.occurrences import Where, find, has_punctuation
 from senseinduce.corpus.target import Target
 from senseinduce.io.records import PARTS_OF_SPEECH
@@ -112,7 +112,6 @@ def cautions(
 
 def absence(index: Index, typed: str, target: Target, where: Where | None) -> str:
     if where and (everywhere := len(find(index, target)[0])):
-        check_where(index, where)
         part = ", ".join(
             f"{name}={' or '.join(values)}" for name, values in wanted_values(where).items()
         )

@@ -7,6 +7,7 @@ import numpy as np
 
 from senseinduce.runtime.arrays import Array
 from senseinduce.runtime.errors import SettingError
+from senseinduce.runtime.reporting import note
 lazy from senseinduce.corpus.index import Index
 lazy from senseinduce.corpus.shard import Shard
 
@@ -27,10 +28,13 @@ def field_value(name: str, document_id: str, metadata: dict[str, str]) -> str | 
 
 def wanted_values(where: Mapping[str, Any] | None) -> dict[str, list[str]]:
     """Each field's one value or several, as a list of text."""
-    return {
-        name: sorted(map(str, value if isinstance(value, list | tuple | set | range) else [value]))
-        for name, value in (where or {}).items()
-    }
+    spellings: dict[str, str] = {}
+    wanted: dict[str, list[str]] = {}
+    for given, value in (where or {}).items():
+        name = spellings.setdefault(fold(given), given)
+        values = value if isinstance(value, Iterable) and not isinstance(value, str) else [value]
+        wanted[name] = sorted([*wanted.get(name, ()), *map(str, values)])
+    return wanted
 
 
 def position_filter(index: Index, where: Mapping[str, Any]) -> Callable[[Shard, Array], Array]:
@@ -55,25 +59,33 @@ def records(index: Index) -> Iterator[Record]:
 
 
 def check_where(index: Index, where: Mapping[str, Any] | None) -> None:
+    spans = {fold(name) for name, value in (where or {}).items() if isinstance(value, range)}
     for name, values in wanted_values(where).items():
-        check_values(name, values, records(index))
+        check_values(name, values, records(index), is_range=fold(name) in spans)
 
 
-def check_values(name: str, values: list[str], documents: Iterable[Record]) -> None:
-    """Refuse them unless some document has one of them in that field."""
-    wanted = set(map(fold, values))
+def check_values(
+    name: str, values: list[str], documents: Iterable[Record], *, is_range: bool = False
+) -> None:
+    """Refuse a value that no document has in that field. A run of numbers may have gaps."""
+    missing = {fold(value): value for value in values}
+    if not (count := len(missing)):
+        raise SettingError(f"No value is given for {name!r}.")
     fields: dict[str, str] = {}
     seen: dict[str, None] = {}
     for record in documents:
-        if (value := fold(field_value(name, *record) or "")) in wanted:
+        missing.pop(value := fold(field_value(name, *record) or ""), None)
+        if not missing or (is_range and len(missing) < count):
             return
         fields |= record[1]
         if value and len(seen) < _SHOWN_VALUES:
             seen[value] = None
     _check_field(name, fields)
-    raise SettingError(
-        f"No document has {name}={' or '.join(values)}. Its values include: {', '.join(seen)}."
-    )
+    message = f"No document has {name}={' or '.join(missing.values())}."
+    numbers = {int(value) for value in values if value.isdecimal()}
+    if not (len(missing) < count == len(numbers) == max(numbers) - min(numbers) + 1):
+        raise SettingError(f"{message} Its values include: {', '.join(seen)}.")
+    note(message)
 
 
 def _check_field(name: str, fields: Iterable[str]) -> None:

@@ -81,6 +81,7 @@ def induce(
     earlier = None if keep is None else as_inventory(keep)
     inducer = open_inducer(source, **options)
     index = inducer.index
+    check_where(index, where)
 
     found: dict[str, tuple[Word, Occurrences]] = {}
     absent = []

@@ -12,6 +12,7 @@ from senseinduce.corpus.contexts import REACH, Contexts, contexts_of
 from senseinduce.corpus.index import Index
 from senseinduce.corpus.inputs import Inputs
 from senseinduce.corpus.lookup import absence, resolve, split
+from senseinduce.corpus.metadata import check_where
 from senseinduce.corpus.occurrences import Occurrences, Where
 from senseinduce.runtime.arrays import Array
 from senseinduce.runtime.errors import SettingError, UnknownWordError
@@ -28,6 +29,7 @@ from senseinduce.vectors.algebra import unit
 SORTS = ("confidence", "left", "right", "corpus")
 _BATCH = 1000  # usages, whose features fit in the processor's cache
 _LISTED = 0.15  # what it adds that a sense has the very word, against a cosine
+LEAST_FIT = 0.25  # of a sense to a field; chosen by benchmarks/teaching.py
 _PUNCTUATION = "\"“”„«»'().,;:?!"
 _SORTING_WORDS = 3
 _NOT_TEXT = re.compile(r'["“”„\\*]')  # what engines obey even between quotes
@@ -51,7 +53,8 @@ def search(
         query: A word of the inventory, and any others that must be near it.
         senses: An inventory, or its folder.
         sense: Keeps to the sense with this id or label.
-        about: Keeps to the sense that best fits this description of a field.
+        about: Keeps to the sense that best fits this description of a field. It is an error
+            if none fits.
         sort: `confidence`; `left` or `right`, by the words on that side; or `corpus`.
         threshold: Hits below this confidence have no sense.
         where: As for `induce`.
@@ -74,13 +77,14 @@ def search(
     word, keywords = _parse(query, inventory)
     texts = Texts.open(index, inventory)
     index = texts.index
+    check_where(index, where)
     wanted: list[Sense | None] = [*word.senses, None]
     if sense is not None:
         if not (chosen := find_sense(word, sense)):
             raise SettingError(no_such_sense(word, sense))
         wanted = [chosen]
     elif about is not None:
-        wanted = [_about(word, about, texts.lending_space(inventory), index)]
+        wanted = [_about(word, about, texts.lending_space(inventory))]
 
     found = texts.occurrences(word, where)
     needed = [part for keyword in keywords for part in resolve(index, keyword).words]
@@ -131,6 +135,7 @@ class Results:
         >>> next(si.search(index, "bass", senses).rows(slice(1)))["sense"]
         'bass#1'
         """
+        choices = listing(self.word.senses, len(self.word.senses))
         for group in self.groups:
             for line, confidence in group.lines(page):
                 text, start, end = line.text, line.start, line.end
@@ -149,6 +154,7 @@ class Results:
                     "text": text,
                     "start": start,
                     "end": end,
+                    "choices": choices,  # tells `teach` what the ids meant
                 }
                 yield row | {f"document_{name}": value for name, value in line.metadata.items()}
 
@@ -221,15 +227,13 @@ def _in_order(index: Index, sort: str, confidences: Array, beside: Array) -> Arr
     return np.lexsort([-confidences, *ranks.T[::-1]])
 
 
-def _about(word: Word, description: str, inventory: Inventory, index: Index) -> Sense:
-    """The sense whose name and clue words are nearest to the description's words."""
-    if not word.senses:
-        raise SettingError(no_such_sense(word, description))
+def fits_to(description: str, word: Word, inventory: Inventory) -> list[float]:
+    """How near each sense's name and clue words are to the description's words."""
     space = inventory.space()
 
     def lemmas(text: str) -> list[str]:
-        forms = split(text, index.language)
-        both = dict.fromkeys([*forms, *index.language.lemmatise(forms)])
+        forms = split(text, inventory.language)
+        both = dict.fromkeys([*forms, *inventory.language.lemmatise(forms)])
         return [each for each in both if each not in word.target.words]
 
     words = lemmas(description)
@@ -237,13 +241,22 @@ def _about(word: Word, description: str, inventory: Inventory, index: Index) -> 
     fits = []
     for sense in word.senses:
         clues = dict(zip(sense.clues, sense.clue_weights, strict=True))
-        clues |= dict.fromkeys(lemmas(sense.label), 1.0)
+        clues |= dict.fromkeys(names := lemmas(sense.label), 1.0)
         vectors = space.topic_vectors(space.rows(list(clues)))
         centre = unit(np.array(list(clues.values())) @ vectors)
-        fits.append(centre @ topic + _LISTED * sum(clues.get(each, 0) for each in words))
-    if max(fits) <= 0:
+        is_named = bool(words) and set(words) <= set(names)  # though the space may lack the name
+        nearness = max(float(centre @ topic), LEAST_FIT if is_named else -1)
+        fits.append(nearness + _LISTED * sum(clues.get(each, 0) for each in words))
+    return fits
+
+
+def _about(word: Word, description: str, inventory: Inventory) -> Sense:
+    if not word.senses:
+        raise SettingError(no_such_sense(word, description))
+    fits = fits_to(description, word, inventory)
+    if max(fits) < LEAST_FIT:
         raise SettingError(
-            f"Nothing ties {description!r} to a sense of {word.name!r}. Use other words, or give "
+            f"No sense of {word.name!r} fits {description!r}. Use other words, or give "
             f"{option('sense')} one of: {listing(word.senses)}."
         )
     best = word.senses[int(np.argmax(fits))]

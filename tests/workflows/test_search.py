@@ -81,7 +81,7 @@ def test_an_expanded_query_is_text_to_another_engine(search):
     [
         ("carp", "which has: bass"),
         ("bass --sense beer", "The senses of 'bass' are"),
-        ("bass --about qqqq", "Nothing ties"),
+        ("bass --about qqqq", "No sense of"),
         ("bass --about lake --sense fish", "Leave one out"),
         ("bass --sort size", "confidence, left"),
     ],
@@ -103,3 +103,16 @@ def test_a_corrected_export_is_not_replaced(search, tmp_path):
 def test_a_query_may_have_punctuation_and_a_typo_is_named(search):
     assert search("(bass), lake?").out == search("bass lake").out != ""
     assert "'laek' is not in the corpus. Near spellings: lake" in search("bass laek").err
+
+
+@pytest.mark.parametrize("field", ["money", "chick", "zzz", "bass", ""])
+def test_no_sense_is_picked_for_a_field_that_none_fits(sample_index, sample_senses, field):
+    with pytest.raises(si.SettingError, match="No sense of 'bass' fits"):
+        si.search(sample_index, "bass", sample_senses, about=field)
+
+
+def test_a_sense_is_about_its_own_name(sample_index, sample_senses):
+    named = si.edit(sample_senses, "rename", "bass#2", "Perciformes")
+    assert (
+        si.search(sample_index, "bass", named, about="perciformes").groups[0].sense.id == "bass#2"
+    )
