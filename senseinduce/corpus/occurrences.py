@@ -214,7 +214,7 @@ def locate(
 ) -> tuple[Occurrences, Array]:
     """Each usage's tokens in an index that holds their texts in order, and its [start, end].
 
-    A usage whose word is not in its text has first token -1.
+    A usage whose word is not in its text, or not at its offsets, has first token -1.
     """
     located = Occurrences(*np.full((3, len(usages)), -1))
     spans = np.zeros((len(usages), 2), np.int64)
@@ -226,6 +226,8 @@ def locate(
         for document, usage in enumerate(usages[done : done + shard.documents]):
             origin = shard.document_origins[document, 0]
             low, high = shard.document_bounds[document : document + 2]
+            if usage.misplaced:
+                continue
             if usage.start is not None and usage.end is not None:
                 first = np.searchsorted(passage.ends, origin + usage.start, side="right")
                 last = np.searchsorted(passage.starts, origin + usage.end) - 1

@@ -9,6 +9,8 @@ from typing import cast
 import numpy as np
 
 from senseinduce.corpus.index import batches
+from senseinduce.corpus.language import Language
+from senseinduce.corpus.offsets import checked
 from senseinduce.corpus.parsing import Parser
 from senseinduce.disambiguation.base import WIDEST, Weigh, Weights, first_sense
 from senseinduce.io.records import Document, Usage
@@ -16,7 +18,7 @@ from senseinduce.io.tokenised import PARAGRAPH
 from senseinduce.runtime.arrays import Array
 from senseinduce.runtime.parallel import parallel_map, slices
 from senseinduce.senses.sense import Tag
-from senseinduce.senses.tagger import NO_EVIDENCE, NOT_IN_TEXT
+from senseinduce.senses.tagger import MISPLACED, NO_EVIDENCE, NOT_IN_TEXT
 from senseinduce.wordnet.reader import UNLISTED, Mark, Reader
 from senseinduce.wordnet.text import LexicalText
 from senseinduce.wordnet.tokens import with_inline_tags
@@ -49,7 +51,7 @@ class Disambiguator:
 
     def tag(self, texts: Iterable[Document | Usage]) -> Iterator[Tag]:
         """One tag for each usage, and for each word of a document that WordNet has, in order."""
-        for kind, run in groupby(texts, type):
+        for kind, run in groupby(checked(texts, Language()), type):
             if kind is Usage:
                 for passages in _passages(cast(Iterator[Usage], run)):
                     yield from self._tag_usages(passages)
@@ -80,7 +82,8 @@ class Disambiguator:
         targets = np.flatnonzero(text.words.is_target).tolist()
         answers = dict(zip(targets, self._answers(text), strict=True))
         for (usage, _, origin), word in zip(marks, words.tolist(), strict=True):
-            reason = NOT_IN_WORDNET if word == UNLISTED else NOT_IN_TEXT
+            absence = MISPLACED if usage.misplaced else NOT_IN_TEXT
+            reason = NOT_IN_WORDNET if word == UNLISTED else absence
             tag = answers.get(word) or Tag("", "", 0, 0, reason=reason)
             tag.id, tag.lemma, tag.pos = usage.id, usage.lemma, usage.pos or None
             tag.start, tag.end, tag.row = usage.start, usage.end, usage.row

@@ -56,6 +56,8 @@ class Usage:
         start, end: The word is `text[start:end]`; without them, its first in the text.
         row: The user's columns, as they were.
         within: Without offsets, the span of the text to look in first.
+        place: Where it was read, for messages: "usages.csv, line 3".
+        misplaced: How its offsets miss the word; empty if they do not; None until that is checked.
 
     >>> [tag.id for tag in si.tag(senses, si.Usage("bass", "We caught a bass.", id="a"))]
     ['a']
@@ -69,6 +71,8 @@ class Usage:
     end: int | None = None
     row: dict[str, Any] = field(default_factory=dict)
     within: tuple[int, int] | None = None
+    place: str = field(default="", compare=False, repr=False)
+    misplaced: str | None = field(default=None, compare=False, repr=False)
 
 
 def word_class(tag: str) -> str:

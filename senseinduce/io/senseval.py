@@ -64,7 +64,7 @@ def _instances(source: Source, events: Iterator[Event]) -> list[Usage]:
         id, lemma = attributes["id"], attributes["lemma"].replace("_", " ")
         pos = word_class(attributes.get("pos", ""))
         row = {"id": id, "lemma": lemma, "pos": pos, "text": text, "start": start, "end": end}
-        usages.append(Usage(lemma, text, id, pos, start, end, row))
+        usages.append(Usage(lemma, text, id, pos, start, end, row, misplaced=""))
     return usages
 
 
@@ -90,4 +90,4 @@ def _usage(item: str, text: str, id: str | int, span: _Span | None, within: _Spa
     lemma, pos = named.groups() if (named := _ITEM.fullmatch(item)) else (item, "")
     start, end = span or (None, None)
     row = {"id": id, "lemma": lemma, "pos": pos, "text": text, "start": start, "end": end}
-    return Usage(lemma, text, id, pos, start, end, row, within)
+    return Usage(lemma, text, id, pos, start, end, row, within, misplaced="")

@@ -177,7 +177,8 @@ def table_usages(
         id = cells.get("id")
         if type(id) is not int:
             id = as_text(id).strip() or default_id
-        yield Usage(lemma, text, id, as_text(cells.get("pos")).strip(), start, end, row)
+        pos = as_text(cells.get("pos")).strip()
+        yield Usage(lemma, text, id, pos, start, end, row, place=source.place(number))
 
 
 def _plain(name: str) -> str:
@@ -222,12 +223,7 @@ def _offsets(cells: dict[str, Any], text: str) -> tuple[int, int] | tuple[None, 
         return None, None
     if start is None or end is None:
         raise ValueError("only one of 'start' and 'end' is given. Give both, or neither.")
-    if not start < end <= len(text):
-        raise ValueError(
-            f"the offsets {start} to {end} mark no part of a text of {len(text)} characters. "
-            "Count characters from 0, with the end excluded, or leave both empty."
-        )
-    return start, end
+    return start, end  # in units that only the word can tell: see corpus/offsets.py
 
 
 def _offset(cells: dict[str, Any], role: str) -> int | None:

@@ -1,5 +1,7 @@
 """The errors that a user can mend. Each message gives the place, the cause and the way out."""
 
+_SHOWN_PROBLEMS = 10
+
 
 class SenseinduceError(Exception):
     """The base of every error that we raise on purpose.
@@ -29,3 +31,16 @@ class UnknownWordError(SenseinduceError, KeyError):
 
     def __str__(self) -> str:
         return str(self.args[0])  # KeyError would quote the message
+
+
+def some_of(problems: list[str], count: int) -> list[str]:
+    """The first few of so many problems, and a line for the rest."""
+    rest = count - _SHOWN_PROBLEMS
+    return problems[:_SHOWN_PROBLEMS] + [f"... and {rest:,} more."] * (rest > 0)
+
+
+def refuse(problems: list[str], advice: str = "") -> None:
+    """Name all the faulty rows at once, so that one pass can mend them."""
+    if problems:
+        lines = some_of(problems, len(problems))
+        raise InputError("\n".join([*lines, f"Nothing was changed. {advice}".strip()]))

@@ -193,6 +193,11 @@ class Inventory(Mapping[str, Word]):
                     return name
         return None if pos else max(names, key=lambda n: self.outline(n).count, default=None)
 
+    def forms_of(self, usage: Usage) -> tuple[str, ...]:
+        """The forms that were asked for, if any were, when the usage's word was induced."""
+        names = self._names.get(usage.lemma) or self._names.get(usage.lemma.lower(), [])
+        return tuple(form for name in names for form in self.targets[name].forms or ())
+
     def as_dict(self, words: Iterable[str] | None = None) -> dict[str, Any]:
         """The provenance, and `words` or all, as plain data: what `show --json` prints."""
         return {"words": [self[name].as_dict() for name in words or self], **self.provenance}

@@ -16,6 +16,7 @@ from senseinduce.corpus.contexts import contexts_of
 from senseinduce.corpus.index import Index, batches
 from senseinduce.corpus.language import Language
 from senseinduce.corpus.occurrences import Finder, Occurrences, locate
+from senseinduce.corpus.offsets import checked
 from senseinduce.corpus.target import Target
 from senseinduce.io.records import Document, Usage, word_class
 from senseinduce.models.prediction import DECIDING_WORDS, Predictions
@@ -29,6 +30,7 @@ lazy from senseinduce.vectors.space import Space
 
 NOT_IN_INVENTORY = "the word has no senses in this inventory"
 NOT_IN_TEXT = "the word is not in the text"
+MISPLACED = "the offsets do not mark the word"
 
 _BATCH_CHARACTERS = 2_000_000
 _BATCH_USAGES = 1000  # whose features fit in the processor's cache
@@ -47,6 +49,7 @@ class Taggable(Protocol):
     targets: dict[str, Target]
 
     def name_of(self, word: str, pos: str = "") -> str | None: ...
+    def forms_of(self, usage: Usage) -> tuple[str, ...]: ...
     def outline(self, name: str) -> Word: ...
     def space(self) -> Space: ...
 
@@ -71,6 +74,7 @@ class Tagger:
             return self.tag_usages(index, cast(list[Usage], batch))
 
         language = self._inventory.language
+        texts = checked(texts, language, self._inventory.forms_of)
         runs = (batches(run, _BATCH_CHARACTERS) for _, run in groupby(texts, type))
         for tags in parallel_map(tag_batch, (batch for run in runs for batch in run)):
             yield from tags
@@ -92,7 +96,7 @@ class Tagger:
             yield corpus, tagged
 
     def tag_usages(self, index: Index, usages: Sequence[Usage]) -> list[Tag]:
-        """Tag usages, given an index of their texts."""
+        """Tag usages that are `checked`, given an index of their texts."""
 
         @cache
         def word_of(lemma: str, pos: str) -> Word | None:
@@ -111,7 +115,7 @@ class Tagger:
             if not (word := word_of(usage.lemma, usage.pos)):
                 tag.reason = NOT_IN_INVENTORY
             elif occurrences.firsts[row] < 0:
-                tag.reason = NOT_IN_TEXT
+                tag.reason = MISPLACED if usage.misplaced else NOT_IN_TEXT
             else:
                 rows_of[word].append(row)
                 if tag.start is None:

@@ -12,6 +12,7 @@ from senseinduce.corpus.contexts import Contexts, contexts_of, sample
 from senseinduce.corpus.index import Index
 from senseinduce.corpus.inputs import Inputs, open_inputs
 from senseinduce.corpus.occurrences import Occurrences, Where, find, locate
+from senseinduce.corpus.offsets import checked
 from senseinduce.corpus.target import Target
 from senseinduce.io.records import Document, Usage, word_class
 from senseinduce.runtime.errors import InputError, UnknownWordError
@@ -38,6 +39,7 @@ class Texts:
             documents = (_as_document(item) for item in chain([first], items))
             return cls(Index.build(documents, lang=inventory.language))
         usages = [item for item in chain([first], items) if isinstance(item, Usage)]
+        usages = list(checked(usages, inventory.language, inventory.forms_of))
         index, words, located = locate_usages(usages, inventory)
         rows = defaultdict(list)
         for row, word in enumerate(words):

@@ -114,6 +114,8 @@ class Reader:
         def between(start: int, end: int) -> range:
             return tokens.between(mark.document, mark.origin + start, mark.origin + end)
 
+        if usage.misplaced:
+            return None
         if usage.start is not None and usage.end is not None:
             # A sign such as % is no token, and stands in the place of the one beside it.
             found = (

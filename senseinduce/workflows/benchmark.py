@@ -8,6 +8,7 @@ from typing import Any
 from senseinduce.corpus.index import Corpus, Index
 from senseinduce.corpus.inputs import open_corpus
 from senseinduce.corpus.language import Language
+from senseinduce.corpus.offsets import checked
 from senseinduce.evaluation import Labelling, item_name, read_labelled, score
 from senseinduce.evaluation.baselines import baselines
 from senseinduce.evaluation.pseudowords import PseudoWords, choose_groups, merge_words
@@ -86,9 +87,14 @@ def benchmark(
         usages, gold = read_labelled(source, key, **reading)
         if index is None:
             lender = None if background is None else open_corpus(background, None, lang)[0]
+            language = lender.language if lender else lang or "en"
+            usages = list(
+                checked(usages, Language.of(language) if isinstance(language, str) else language)
+            )
             run = partial(_cluster, usages, background=lender, lang=lang)
         else:
             corpus, lender = open_corpus(index, background, lang)
+            usages = list(checked(usages, corpus.language))
             run = partial(_induce_and_tag, usages, corpus, background=lender)
 
     def result(name: str, answers: Labelling, *times: float) -> Result:

@@ -12,6 +12,7 @@ import numpy as np
 from senseinduce.corpus.hyphens import unbroken
 from senseinduce.corpus.lookup import resolve
 from senseinduce.corpus.occurrences import locate
+from senseinduce.corpus.offsets import checked
 from senseinduce.corpus.target import Target
 from senseinduce.io.reading import read_usages
 from senseinduce.io.records import Document, Usage, word_class
@@ -20,7 +21,7 @@ from senseinduce.runtime.files import PathLike
 from senseinduce.runtime.reporting import note, option
 from senseinduce.senses.inventory import Inventory
 from senseinduce.senses.sense import Tag
-from senseinduce.senses.tagger import NO_EVIDENCE, NOT_IN_INVENTORY, NOT_IN_TEXT, Tagger
+from senseinduce.senses.tagger import MISPLACED, NO_EVIDENCE, NOT_IN_INVENTORY, NOT_IN_TEXT, Tagger
 from senseinduce.senses.word import Word
 from senseinduce.workflows.induce import InductionOptions, open_inducer
 from senseinduce.workflows.tag import with_summary
@@ -69,6 +70,7 @@ def cluster(usages: PathLike | Iterable[Usage], **options: Unpack[InductionOptio
     ]
     inducer = replace(open_inducer(documents, name=name, **given), fewest=1)
     index = inducer.index
+    rows = list(checked(rows, index.language))
     may_borrow = inducer.background is index and inducer.method.uses_background
     if may_borrow and index.vocabulary.tokens < _LITTLE_TEXT:
         note(
@@ -95,8 +97,10 @@ def cluster(usages: PathLike | Iterable[Usage], **options: Unpack[InductionOptio
     inventory = inducer.inventory(found)
 
     tags = Tagger(inventory).tag_usages(index, rows)
-    for tag, first, span in zip(tags, occurrences.firsts, spans.tolist(), strict=True):
-        if tag.reason == NOT_IN_INVENTORY:
+    for usage, tag, first, span in zip(rows, tags, occurrences.firsts, spans.tolist(), strict=True):
+        if usage.misplaced:
+            tag.reason = MISPLACED
+        elif tag.reason == NOT_IN_INVENTORY:
             tag.reason = NO_EVIDENCE if first >= 0 else NOT_IN_TEXT
         if tag.start is None and first >= 0:
             tag.start, tag.end = span

@@ -14,7 +14,8 @@ from senseinduce.wordnet.database import open_wordnet
 from senseinduce.wordnet.mapping import SenseMatrix, aligned, relabelled
 lazy from senseinduce.corpus.index import Index
 lazy from senseinduce.corpus.inputs import open_index
-lazy from senseinduce.io.labelling import heaviest, read_labelled
+lazy from senseinduce.corpus.offsets import checked_labels
+lazy from senseinduce.io.labelling import heaviest, item_name, read_labelled
 lazy from senseinduce.vectors.space import Space
 lazy from senseinduce.workflows.tag import as_labelling
 
@@ -94,6 +95,11 @@ def _vectors(inventory: Inventory, index: Index | PathLike | None) -> WordVector
 def _matrix(inventory: Inventory, labels: PathLike, key: PathLike | None) -> SenseMatrix:
     """P(label | sense), from the labelled usages that the tagger puts in each sense."""
     usages, gold = read_labelled(labels, key)
+    are_used = (
+        str(u.id) in gold.get(item_name(u.lemma, u.pos), ()) and inventory.name_of(u.lemma)
+        for u in usages
+    )
+    usages = checked_labels(usages, are_used, inventory.language, inventory.forms_of)
     answers = as_labelling(inventory.tag(usages), gold)
     matrix = sense_matrix(
         ({sense: 1.0}, gold[item][instance])

@@ -2,11 +2,11 @@
 
 from senseinduce.corpus.inputs import Inputs
 from senseinduce.editing.history import logged
-from senseinduce.editing.teaching.labels import Labels, read_labels, refuse
+from senseinduce.editing.teaching.labels import Labels, read_labels
 from senseinduce.editing.teaching.teacher import Plan, Seeds, Teacher
 from senseinduce.editing.teaching.training import get_learner
 from senseinduce.methods.inducer import check_numbers
-from senseinduce.runtime.errors import SettingError
+from senseinduce.runtime.errors import SettingError, refuse
 from senseinduce.runtime.files import PathLike
 from senseinduce.runtime.parallel import parallel_map, serial_blas
 from senseinduce.runtime.reporting import note, option

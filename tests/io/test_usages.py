@@ -80,8 +80,6 @@ def test_russe_positions_may_include_their_end(save, positions):
 @pytest.mark.parametrize(
     ("row", "message"),
     [
-        ("a,a b,2,9", "mark no part"),
-        ("a,a b,2,2", "mark no part"),
         ("a,a b,0,", "only one of"),
         ("a,a b,-1,1", "not a count"),
         ("a,a b,0.5,1", "not a count"),

@@ -8,13 +8,14 @@ from pathlib import Path
 from typing import Any
 
 from senseinduce.corpus.concordance import Example
+from senseinduce.corpus.offsets import checked_labels
 from senseinduce.io.labelling import GOLD_COLUMNS, from_rows, heaviest, item_name, read_labelled
 from senseinduce.io.outputs import Output
 from senseinduce.io.reading import read_rows, read_usages
-from senseinduce.io.records import Usage
+from senseinduce.io.records import Usage, word_class
 from senseinduce.io.tables import is_blank, roles
 from senseinduce.io.writing import write_table
-from senseinduce.runtime.errors import InputError
+from senseinduce.runtime.errors import InputError, refuse
 from senseinduce.runtime.files import PathLike
 from senseinduce.runtime.reporting import option, printable
 from senseinduce.senses.inventory import Inventory
@@ -24,7 +25,6 @@ from senseinduce.senses.word import Word
 Labels = PathLike | Iterable[tuple[Usage, str]]
 
 _MARKED = re.compile(r"\[\[(?!\[)(.+?)\]\]")
-_SHOWN_PROBLEMS = 10
 _MISREAD_MARK = "ï»¿rank"  # a sheet's first column, where its byte-order mark went unheeded
 
 
@@ -54,13 +54,20 @@ def read_labels(
 ) -> dict[str, list[Annotation]]:
     """Each word's labels, or those of `only`. A usage that cannot be found is an error."""
     if isinstance(labels, str | os.PathLike):
-        rows = [(where, usage, sense) for where, usage, sense in _read(Path(labels)) if sense]
+        given = list(_read(Path(labels)))
     else:
-        rows = [(f"Label {n}", usage, sense) for n, (usage, sense) in enumerate(labels, 1)]
+        given = [(f"Label {n}", usage, sense) for n, (usage, sense) in enumerate(labels, 1)]
+    usages = [replace(_unmarked(usage), place=where) for where, usage, _ in given]
+    are_used = (
+        sense and (not only or inventory.name_of(usage.lemma, word_class(usage.pos)) == only.name)
+        for _, usage, sense in given
+    )
+    usages = checked_labels(usages, are_used, inventory.language, inventory.forms_of)
+    rows = [(u.place, u, sense) for u, (*_, sense) in zip(usages, given, strict=True) if sense]
     if not rows:
         name = labels if isinstance(labels, str | os.PathLike) else "What was given"
         raise InputError(f"{name} holds no labelled usage. Fill in the column 'sense'.")
-    usages = [_unmarked(usage) for _, usage, _ in rows]
+    usages = [usage for _, usage, _ in rows]
     index, words, located = locate_usages(usages, inventory)
     is_found = located.firsts >= 0
     present = located[is_found]
@@ -82,15 +89,6 @@ def read_labels(
     advice = f"To teach one word alone, add {option('word')}."
     refuse(problems, advice * (None in words and not only))
     return found
-
-
-def refuse(problems: list[str], advice: str = "") -> None:
-    """Name all the faulty rows at once, so that one pass can mend them."""
-    if problems:
-        lines = problems[:_SHOWN_PROBLEMS]
-        if rest := problems[_SHOWN_PROBLEMS:]:
-            lines.append(f"... and {len(rest):,} more.")
-        raise InputError("\n".join([*lines, f"Nothing was changed. {advice}".strip()]))
 
 
 def identity(line: Example) -> tuple[str, str]:
@@ -141,4 +139,5 @@ def _unmarked(usage: Usage) -> Usage:
         return usage
     [mark] = marks
     text = usage.text[: mark.start()] + mark[1] + usage.text[mark.end() :]
-    return replace(usage, text=text, start=mark.start(), end=mark.start() + len(mark[1]))
+    start, end = mark.start(), mark.start() + len(mark[1])
+    return replace(usage, text=text, start=start, end=end, misplaced="")
