@@ -9,7 +9,11 @@ METHOD = {"method": "usage-graph"}
 def index():
     fields = [("news", "1990"), ("story", "1991"), ("story", "1993")]
     return si.Index.build(
-        si.Document(f"A bass swam by in {year}.", year, {"genre": genre, "year": year})
+        si.Document(
+            " ".join(f"A bass swam by in {year}{n}." for n in range(4)),
+            year,
+            {"genre": genre, "year": year},
+        )
         for genre, year in fields
     )
 
@@ -45,4 +49,4 @@ def test_a_value_that_no_document_has_is_named(index, sample_senses, tmp_path, w
     ],
 )
 def test_values_add_up_and_a_run_of_numbers_may_have_gaps(index, sample_senses, where):
-    assert sum(map(len, si.search(index, "bass", sample_senses, where=where).groups)) == 3
+    assert sum(map(len, si.search(index, "bass", sample_senses, where=where).groups)) == 12
