@@ -85,8 +85,9 @@ def senses_by_value(word: Word, field: str) -> dict[str, Array]:
 
 def fields_of(word: Word) -> dict[str, int]:
     """The metadata fields of its documents, and how many values each has."""
+    spellings: dict[str, str] = {}
     values = defaultdict(set)
     for _, metadata in word.documents:
         for name, value in metadata.items():
-            values[name].add(fold(value))
+            values[spellings.setdefault(fold(name), name)].add(fold(value))
     return {name: len(distinct) for name, distinct in values.items()}

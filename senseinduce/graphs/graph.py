@@ -15,6 +15,7 @@ from senseinduce.io.outputs import GRAPHS, Output
 from senseinduce.runtime.arrays import Array
 from senseinduce.runtime.errors import SettingError
 from senseinduce.runtime.files import PathLike
+lazy from senseinduce.graphs.exchange import write_xml
 
 _DELIMITERS = {".csv": ",", ".tsv": "\t", ".txt": "\t", ".edges": "\t"}
 
@@ -159,8 +160,7 @@ class Graph:
         extension = output.extension
         with output.draft() as draft:
             if extension not in _DELIMITERS:
-                write = nx.write_graphml if extension == ".graphml" else nx.write_gexf
-                write(self.to_networkx(), draft)
+                write_xml(self.to_networkx(), draft, extension)
                 return
             with draft.open("w", encoding="utf-8", newline="") as file:
                 table = csv.writer(file, delimiter=_DELIMITERS[extension], lineterminator="\n")

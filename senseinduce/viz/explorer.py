@@ -15,6 +15,7 @@ import orjson
 
 from senseinduce.analysis.shares import fields_of
 from senseinduce.corpus.concordance import Example
+from senseinduce.corpus.metadata import fold
 from senseinduce.runtime.reporting import counted, progress
 from senseinduce.senses.inventory import Inventory
 from senseinduce.senses.word import Word
@@ -83,7 +84,7 @@ def _pictures(word: Word, view: str, by: str | None, has_all: bool) -> list[tupl
         fields = [
             f for f, values in fields_of(word).items() if 1 < values <= len(word.documents) / 2
         ]
-        wanted += [("shares", field) for field in fields[:4]]
+        wanted += [("shares", field) for field in fields[:4] if fold(field) != fold(by or "")]
     return [
         (f"by {clean(field)}" if field else name, svg_of(scene_of(word, name, field)))
         for name, field in dict.fromkeys(wanted)

@@ -6,6 +6,7 @@ from typing import Any
 
 import networkx as nx
 
+from senseinduce.graphs.exchange import write_xml
 from senseinduce.senses.word import Word
 from senseinduce.viz.colours import TEXT, colours_of
 from senseinduce.viz.text import clean
@@ -15,7 +16,7 @@ _COLUMNS = 8
 _SPACING = 1500  # between words
 
 
-def write_graph(words: Iterable[Word], path: Path, format: str) -> None:
+def write_graph(words: Iterable[Word], path: Path, extension: str) -> None:
     """Each word joined to its senses' hubs, and those to their clue words, placed as drawn."""
     graph = nx.Graph()
     for number, word in enumerate(words):
@@ -23,13 +24,12 @@ def write_graph(words: Iterable[Word], path: Path, format: str) -> None:
         _add_word(graph, word, _SPACING * column, _SPACING * row)
     for _, node in graph.nodes(data=True):
         look = dict(zip("rgb", bytes.fromhex(node["color"][1:]), strict=True))
-        if format == "graphml":  # Gephi reads r, g, b, x, y and size
+        if extension == ".graphml":  # Gephi reads r, g, b, x, y and size
             node.update(look)
         else:
-            position = {"x": node.pop("x"), "y": node.pop("y"), "z": 0.0}
-            size = node.pop("size")
-            node["viz"] = {"color": look | {"a": 1.0}, "position": position, "size": size}
-    (nx.write_graphml if format == "graphml" else nx.write_gexf)(graph, path)
+            position = {"x": node["x"], "y": node["y"], "z": 0.0}
+            node["viz"] = {"color": look | {"a": 1.0}, "position": position, "size": node["size"]}
+    write_xml(graph, path, extension)
 
 
 def _add_word(graph: Any, word: Word, left: float, top: float) -> None:
@@ -48,7 +48,7 @@ def _add_word(graph: Any, word: Word, left: float, top: float) -> None:
         for node, pill, (x, y) in zip(region.nodes, region.pills, centres, strict=True):
             ids[node] = f"{name}/{clean(pill.word)}"
             role, color = "hub" if pill.is_hub else "clue", colours[sense.id].solid
-            look = {"role": role, "color": color, "size": round(pill.size, 1)}
+            look = {"role": role, "color": color, "size": round(float(pill.size), 1)}
             add(ids[node], clean(pill.word), word.graph.weights[node], x, y, **look, **about)
             if pill.is_hub:
                 graph.add_edge(name, ids[node], weight=sense.share)

@@ -80,7 +80,7 @@ def visualise(
             if view != "graph":
                 options = f"{option('view')} and {option('by')}"
                 raise SettingError(f".{extension} holds the sense graph. Leave out {options}.")
-            write_graph(chosen, draft, extension)
+            write_graph(chosen, draft, output.extension)
         elif extension in ("png", "svg"):
             write_figure(draw(chosen, view, by=by), draft, extension, dpi)
         else:

@@ -97,13 +97,10 @@ def test_exports_carry_sense_weight_colour_and_position(sample_senses, hostile, 
         node = graph.nodes[hub]
         assert (node["sense"], node["weight"], node["role"]) == (sense.id, 1, "hub")
         assert graph.edges["mole", hub]["weight"] == pytest.approx(sense.share)
-    look, node = gexf.nodes[hub]["viz"], graphml.nodes[hub]
-    assert (
-        "#{r:02x}{g:02x}{b:02x}".format(**look["color"])
-        == node["color"]
-        == colours_of(word)[sense.id].solid
-    )
-    assert (look["position"]["x"], look["position"]["y"]) == (node["x"], node["y"])
+        assert node["color"] == colours_of(word)[sense.id].solid
+    drawn = ElementTree.parse(tmp_path / "x.gexf").find(f".//{{*}}node[@id='{hub}']")
+    assert "#" + bytes(int(drawn.find("{*}color").get(c)) for c in "rgb").hex() == node["color"]
+    assert float(drawn.find("{*}position").get("x")) == node["x"] == graphml.nodes[hub]["x"]
     visualise(hostile, tmp_path / "y.graphml")
     assert "mole/</script>" in nx.read_graphml(tmp_path / "y.graphml")
 

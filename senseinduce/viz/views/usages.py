@@ -29,7 +29,7 @@ def shares(word: Word, by: str) -> Scene:
             f"{word.name!r} keeps no usages to count by {by!r}. Leave out {option('by')}."
         )
     fields = fields_of(word)
-    field = by if fold(by) in map(fold, [*fields, "id"]) else "id" * (by == "document")
+    field = by if fold(by) in map(fold, [*fields, "id"]) else "id" * (fold(by) == "document")
     if not field:
         raise SettingError(
             f"The documents of {word.name!r} have no field {by!r}. "
