@@ -11,6 +11,7 @@ import typer
 from senseinduce.runtime.errors import SenseinduceError
 from senseinduce.runtime.process import collect_rarely
 from senseinduce.runtime.reporting import listening
+from senseinduce.runtime.terminal import safe_printing
 
 app = typer.Typer(
     help="Find the senses of words in your own text, and tag new occurrences.",
@@ -48,7 +49,7 @@ def main(arguments: list[str] | None = None) -> None:
     """Run a command. A user's mistake is one message and a non-zero exit."""
     collect_rarely()
     try:
-        with listening(_print_note, flags=True):
+        with listening(_print_note, flags=True), safe_printing():
             app(arguments, prog_name="senseinduce")
     except SenseinduceError as error:
         print(f"Error: {error}", file=sys.stderr)

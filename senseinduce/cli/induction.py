@@ -7,7 +7,6 @@ lazy from statistics import fmean
 
 from typer import Argument, Context, Option, Typer
 from typer.core import TyperCommand
-lazy from rich.console import Console
 lazy from rich.table import Column, Table
 lazy from rich.text import Text
 
@@ -17,6 +16,7 @@ from senseinduce.cli.printing import print_json, print_words
 from senseinduce.methods import DEFAULT, METHODS
 from senseinduce.runtime.errors import SettingError
 from senseinduce.runtime.reporting import counted, note
+lazy from senseinduce.cli.console import SafeConsole
 lazy from senseinduce.io.outputs import TAGS, Output
 lazy from senseinduce.runtime.reporting import printable
 lazy from senseinduce.senses.inventory import check_inventory_output
@@ -170,7 +170,9 @@ def _compare(source: str, words: list[str], asked: dict[str, Any], json: bool) -
     if json:
         print_json(comparison.as_dict())
         return
-    console = Console(width=max(shutil.get_terminal_size((110, 24)).columns, 80), highlight=False)
+    console = SafeConsole(
+        width=max(shutil.get_terminal_size((110, 24)).columns, 80), highlight=False
+    )
     for name, agreement in comparison.agreement.items():
         found = {method: senses[name] for method, senses in comparison.inventories.items()}
         count = next(iter(found.values())).count

@@ -1,24 +1,25 @@
 """Results on stdout."""
 
 import shutil
-import sys
 from collections.abc import Iterable
 from typing import Any
 
 lazy import orjson
-lazy from rich.console import Console
 
+from senseinduce.runtime.terminal import escaped, standard_output
+lazy from senseinduce.cli.console import SafeConsole
 lazy from senseinduce.senses.word import Word
 
 
 def print_json(value: Any) -> None:
-    sys.stdout.flush()
-    sys.stdout.buffer.write(orjson.dumps(value, option=orjson.OPT_INDENT_2) + b"\n")
+    text = orjson.dumps(value, option=orjson.OPT_INDENT_2).decode()
+    with standard_output() as stream:
+        stream.write(f"{escaped(text)}\n".encode())
 
 
-def terminal() -> tuple[Console, int]:
+def terminal() -> tuple[SafeConsole, int]:
     """Where to print styled text, and how wide a line may be."""
-    return Console(soft_wrap=True), min(shutil.get_terminal_size((110, 24)).columns, 140)
+    return SafeConsole(soft_wrap=True), min(shutil.get_terminal_size((110, 24)).columns, 140)
 
 
 def print_words(words: Iterable[Word], examples: int) -> None:

@@ -1,5 +1,7 @@
 """The errors that a user can mend. Each message gives the place, the cause and the way out."""
 
+from senseinduce.runtime.terminal import escaped
+
 _SHOWN_PROBLEMS = 10
 
 
@@ -12,6 +14,9 @@ class SenseinduceError(Exception):
     ...     print(type(error).__name__)
     UnknownWordError
     """
+
+    def __str__(self) -> str:
+        return escaped(" ".join(map(str, self.args)))  # KeyError's own would quote the message
 
 
 class InputError(SenseinduceError):
@@ -28,9 +33,6 @@ class SettingError(SenseinduceError, ValueError):
 
 class UnknownWordError(SenseinduceError, KeyError):
     """A word that the corpus or the inventory does not hold."""
-
-    def __str__(self) -> str:
-        return str(self.args[0])  # KeyError would quote the message
 
 
 def some_of(problems: list[str], count: int) -> list[str]:

@@ -10,7 +10,10 @@ from threading import Lock
 from typing import NamedTuple
 
 lazy from rich.console import Console
+lazy from rich.markup import escape
 lazy from rich.progress import Progress
+
+from senseinduce.runtime.terminal import escaped
 
 type Advance = Callable[[float], None]
 _UNPRINTABLE = re.compile(r"[\s\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]+")
@@ -58,7 +61,7 @@ def listening(
 
 def note(message: str) -> None:
     """Say something that the user should know but that stops nothing."""
-    listener.get().on_note(message)
+    listener.get().on_note(escaped(message))
 
 
 def option(name: str, value: object = None) -> str:
@@ -99,7 +102,7 @@ def progress(description: str, total: float | None = None) -> Iterator[Advance]:
         try:
             console = Console(stderr=True)
             with Progress(console=console, transient=True, redirect_stdout=False) as bar:
-                task = bar.add_task(description, total=total)
+                task = bar.add_task(escape(escaped(description)), total=total)
                 yield lambda amount: bar.advance(task, amount)
         finally:
             _one_bar.release()

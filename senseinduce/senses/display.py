@@ -26,7 +26,7 @@ def sense_text(sense: Sense, is_mapped: bool, width: int, examples: int) -> Text
         while len(shown) > 3 and cell_len(", ".join(shown)) > width - 13:
             shown.pop()
         if shown:
-            text.append(f"    {heading:<9}", "dim").append(", ".join(shown) + "\n")
+            text.append(f"    {heading:<9}", "dim").append(printable(", ".join(shown)) + "\n")
     if sense.class_name:
         text.append(f"    {'class':<9}", "dim").append(printable(sense.class_name) + "\n")
     if is_mapped:
