@@ -1,5 +1,6 @@
 """What the examples in docstrings may take as given. Each runs in an empty folder."""
 
+import os
 from pathlib import Path
 
 import pytest
@@ -7,6 +8,8 @@ import pytest
 import senseinduce as si
 
 SAMPLE = Path(__file__).parent / "corpora" / "sample.jsonl"
+# Tests that are not about the language model run on counts, in child processes too.
+os.environ["SENSEINDUCE_METHOD"] = "usage-graph"
 
 
 @pytest.fixture(scope="session")

@@ -17,6 +17,7 @@ lazy from senseinduce.evaluation import Scores, score
 lazy from senseinduce.io.records import Document, Usage
 lazy from senseinduce.runtime.errors import (
     InputError,
+    ModelError,
     SenseinduceError,
     SettingError,
     StoreError,
@@ -52,6 +53,7 @@ __all__ = [
     "InputError",
     "Inventory",
     "Language",
+    "ModelError",
     "Scores",
     "Sense",
     "SenseinduceError",

@@ -36,8 +36,8 @@ def demo(
     print(f"The sample: {index.vocabulary.tokens:,} words of model-written prose.\n")
     senses = si.induce(index, _WORDS)
     senses.save(output / "senses")
-    print_words(senses.values(), examples=2)
-    print("New sentences, tagged:\n")
+    print_words(senses.values(), examples=2, origin=senses.origin)
+    print("\nNew sentences, tagged:\n")
     for sentence in _SENTENCES:
         for tag in senses.tag(sentence):
             print(f"  {sentence}\n    {tag.sense} ({tag.label}), confidence {tag.confidence:.2f}")

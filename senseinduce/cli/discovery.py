@@ -9,7 +9,7 @@ lazy from rich.text import Text
 import senseinduce as si
 from senseinduce.cli import options
 from senseinduce.cli.printing import print_json, terminal
-from senseinduce.methods import DEFAULT
+from senseinduce.methods import COUNTS
 from senseinduce.runtime.reporting import note
 lazy from senseinduce.runtime.reporting import printable
 lazy from senseinduce.workflows.discover import Finding
@@ -38,7 +38,7 @@ def discover(
     output: Annotated[
         Path | None, options.output("SENSES", "Save all the senses in this folder.")
     ] = None,
-    method: options.Method = DEFAULT,
+    method: options.Method = COUNTS,
     background: options.Background = None,
     seed: options.Seed = 0,
     json: options.Json = False,
@@ -49,7 +49,7 @@ def discover(
 ) -> None:
     """Rank the words that are most clearly ambiguous."""
     inducing: dict[str, Any] = {
-        "method": method != DEFAULT and method,
+        "method": method != COUNTS and method,
         "background": background,
         "seed": seed,
         "lang": lang,

@@ -10,7 +10,7 @@ import senseinduce as si
 from senseinduce.cli import options
 from senseinduce.cli.printing import print_json
 from senseinduce.cli.wordnet import Key, WordNetFolder
-from senseinduce.methods import DEFAULT, METHODS
+from senseinduce.methods import METHODS
 from senseinduce.runtime.errors import SettingError
 from senseinduce.runtime.reporting import note
 lazy from senseinduce import evaluation
@@ -119,7 +119,7 @@ def benchmark(
         raise SettingError("Give --words for random pseudo-words or --pseudo for yours, not both.")
     results = si.benchmark(
         source,
-        [name.strip() for name in ",".join(methods or [DEFAULT]).split(",")],
+        [name.strip() for name in ",".join(methods).split(",")] if methods else None,
         key=key,
         index=index,
         background=background,

@@ -14,7 +14,7 @@ lazy from rich.text import Text
 import senseinduce as si
 from senseinduce.cli import options
 from senseinduce.cli.printing import print_json, print_words
-from senseinduce.methods import DEFAULT, METHODS
+from senseinduce.methods import COUNTS, METHODS
 from senseinduce.runtime.errors import SettingError
 from senseinduce.runtime.reporting import counted, note
 lazy from senseinduce.io.outputs import TABLES, check_output
@@ -55,11 +55,15 @@ def induce(
         Path | None, options.output("SENSES", "Save the senses in this folder.")
     ] = None,
     method: Annotated[
-        str,
+        str | None,
         Option(
-            "--method", "-m", metavar="NAME", help=f"{', '.join(METHODS)}; or all, to compare them."
+            "--method",
+            "-m",
+            metavar="NAME",
+            help=f"{', '.join(METHODS)}; or all, to compare those that count. "
+            f"The default is {options.DEFAULT_METHOD}; with --all, {COUNTS}.",
         ),
-    ] = DEFAULT,
+    ] = None,
     where: Annotated[
         list[str] | None,
         Option(
@@ -98,7 +102,8 @@ def induce(
     earlier = si.Inventory.open(keep) if keep else None
     if output:
         check_inventory_output(output, earlier)
-    asked = inducing | reading | {"lang": language("en"), "where": options.conditions(where)}
+    asked: dict[str, Any] = inducing | reading
+    asked |= {"lang": language("en"), "where": options.conditions(where)}
     if earlier is not None:
         asked["keep"] = earlier
     with si.scheduler(scheduler):
@@ -114,7 +119,7 @@ def induce(
     if json:
         print_json(inventory.as_dict())
     elif not everything:
-        print_words(inventory.values(), examples)
+        print_words(inventory.values(), examples, inventory.origin)
     if everything:
         note(f"Saved {len(inventory):,} words in {output}. Try `senseinduce discover {output}`.")
     elif output:
@@ -128,7 +133,7 @@ def cluster(
     output: Annotated[
         Path | None, options.output("OUT", ".jsonl, .csv, .tsv, .xlsx, .parquet or .key.")
     ] = None,
-    method: options.Method = DEFAULT,
+    method: options.Method = None,
     save: Annotated[
         Path | None, Option(metavar="SENSES", help="Also save the senses, to show or tag with.")
     ] = None,
@@ -147,7 +152,7 @@ def cluster(
         inventory.save(save)
     found = sum(len(word.senses) for word in inventory.values())
     summary = f"Found {counted(found, 'sense')} of {counted(len(inventory), 'word')}"
-    note(f"{summary} in {counted(len(tags), 'usage')}.")
+    note(f"{summary} in {counted(len(tags), 'usage')}, by {inventory.origin}.")
 
 
 def _forms(given: list[str] | None) -> list[str] | dict[str, list[str]]:

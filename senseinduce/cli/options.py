@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from senseinduce.methods import METHODS
+from senseinduce.methods import COUNTS, DEFAULT, METHODS
 from senseinduce.runtime.errors import SettingError
 lazy from senseinduce.corpus.language import Language
 lazy from senseinduce.io.reading import read_lemmas, read_stop_words
@@ -32,7 +32,10 @@ Encoding = Annotated[
     str | None, Option(metavar="NAME", help="The files' encoding, such as koi8-r.")
 ]
 
-Method = Annotated[str, Option("--method", "-m", metavar="NAME", help=f"{', '.join(METHODS)}.")]
+DEFAULT_METHOD = f"{DEFAULT}, or {COUNTS} where no model can be had"
+Method = Annotated[
+    str | None, Option("--method", "-m", metavar="NAME", help=f"{', '.join(METHODS)}.")
+]
 Seed = Annotated[int, Option(metavar="N", help="The seed of sampling and clustering.")]
 Background = Annotated[
     Path | None, Option(metavar="INDEX", help="A larger corpus that lends its word space.")
@@ -115,12 +118,10 @@ def induction(
     ] = False,
     model: Annotated[
         str | None,
-        Option(
-            metavar="NAME", help="For substitutes: a masked language model's hub name or folder."
-        ),
+        Option(metavar="NAME", help="Another masked language model: a hub name or a folder."),
     ] = None,
     distill: Annotated[
-        bool, Option("--distill", help="For substitutes: teach a tagger that needs no model.")
+        bool, Option("--distill", help="Teach a tagger that never needs the language model.")
     ] = False,
     settings: Annotated[
         list[str] | None,

@@ -8,6 +8,7 @@ from typing import Any
 lazy import orjson
 lazy from rich.console import Console
 
+from senseinduce.runtime.reporting import printable
 lazy from senseinduce.senses.word import Word
 
 
@@ -21,7 +22,9 @@ def terminal() -> tuple[Console, int]:
     return Console(soft_wrap=True), min(shutil.get_terminal_size((110, 24)).columns, 140)
 
 
-def print_words(words: Iterable[Word], examples: int) -> None:
+def print_words(words: Iterable[Word], examples: int, origin: str = "") -> None:
     console, width = terminal()
     for word in words:
         console.print(word.as_text(width, examples))
+    if origin:
+        console.print(f"Found by {printable(origin)}.", style="dim", markup=False, highlight=False)

@@ -35,7 +35,7 @@ def show(
     if json:
         print_json(inventory.as_dict(words))
     elif not output:
-        print_words(chosen, examples)
+        print_words(chosen, examples, inventory.origin)
 
 
 @app.command()

@@ -1,5 +1,6 @@
 """The ways to induce senses. A new one takes one file, and one line in this table."""
 
+import os
 from collections.abc import Mapping
 from typing import Any
 
@@ -7,7 +8,8 @@ from senseinduce.runtime.errors import SettingError
 from senseinduce.runtime.settings import Registry
 lazy from senseinduce.methods.base import Method
 
-DEFAULT = "usage-graph"
+DEFAULT = "substitutes"
+COUNTS = "usage-graph"  # for a whole vocabulary, and where no model can be had
 METHODS: Registry[Method] = Registry(
     "method",
     __name__,
@@ -36,3 +38,24 @@ def get_method(
     if preset == "paper" and not method.paper:
         raise SettingError(f"{name} follows no one paper, so it has no preset 'paper'.")
     return method.configured({**(method.paper if preset == "paper" else {}), **(settings or {})})
+
+
+def default_methods(
+    settings: Mapping[str, Any] | None = None, preset: str = "default"
+) -> list[Method]:
+    """The method for a user who names none, and then any to fall back on.
+
+    Settings that only one of them takes choose that one.
+    """
+    preferred = os.environ.get("SENSEINDUCE_METHOD") or DEFAULT
+    METHODS[preferred]  # a misspelt one must not pass for a setting that it lacks
+    names = [COUNTS] if "encoder" in (settings or {}) else [preferred, COUNTS]
+    methods, refusals = [], []
+    for name in dict.fromkeys(names):
+        try:
+            methods.append(get_method(name, settings, preset))
+        except SettingError as error:
+            refusals.append((not all(map(METHODS[name].takes, settings or {})), error))
+    if not methods:
+        raise min(refusals, key=lambda refusal: refusal[0])[1]  # of one that knows the settings
+    return methods

@@ -21,7 +21,7 @@ from senseinduce.corpus.target import Target
 from senseinduce.methods.base import Job, Method
 from senseinduce.methods.shared.describe import describe
 from senseinduce.runtime.arrays import Arrays, read_arrays, write_arrays
-from senseinduce.runtime.errors import InputError, SettingError
+from senseinduce.runtime.errors import InputError, ModelError, SettingError
 from senseinduce.runtime.files import locked, replacing
 from senseinduce.runtime.parallel import process_map, serial_blas, slices, task_map
 from senseinduce.runtime.reporting import counted, note
@@ -47,12 +47,19 @@ class Inducer:
     fewest: int = FEWEST_CONTEXTS
     assess: Callable[[Word, Method, Job], Word] | None = None  # adds to each word, as by resampling
     is_compact: bool = False  # for room, round the scorer and keep fewer usages
+    fallback: Method | None = None  # for where the method's language model cannot be had
 
     def inventory(self, found: Sequence[tuple[Word, Occurrences]], **provenance: Any) -> Inventory:
-        if any(len(occurrences) >= self.fewest for _, occurrences in found):
-            self.method.prepare(self.background)
-        with serial_blas():
-            words = list(task_map(self._pair, found, "Inducing"))
+        try:
+            if any(len(occurrences) >= self.fewest for _, occurrences in found):
+                self.method.prepare(self.background)
+            with serial_blas():
+                words = list(task_map(self._pair, found, "Inducing"))
+        except ModelError as error:
+            if not self.fallback:
+                raise
+            note(f"{error}\nGoing on with counts ({self.fallback.name}), which are less accurate.")
+            return replace(self, method=self.fallback, fallback=None).inventory(found, **provenance)
         language = self.index.text_language
         return Inventory.of(words, language, self.provenance(**provenance), self.space_for(words))
 

@@ -24,6 +24,10 @@ class SettingError(SenseinduceError, ValueError):
     """An option outside its range, or options that contradict each other."""
 
 
+class ModelError(SettingError):
+    """A language model that cannot be had, is damaged, or cannot read the text."""
+
+
 class UnknownWordError(SenseinduceError, KeyError):
     """A word that the corpus or the inventory does not hold."""
 

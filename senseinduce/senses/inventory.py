@@ -35,7 +35,7 @@ class Inventory(Mapping[str, Word]):
     Attributes:
         targets: By name, what each word covers: its lemma, part of speech and forms.
         language: How text is read for it.
-        provenance: The method, its settings, the seed, the corpus and the log of edits.
+        provenance: The method, its settings and model, the seed, the corpus and the log of edits.
 
     >>> list(senses), senses["cranes"].name
     (['bass', 'crane', 'mole'], 'crane')
@@ -169,6 +169,12 @@ class Inventory(Mapping[str, Word]):
         return self
 
     @property
+    def origin(self) -> str:
+        """The method that found these senses, and any language model that it used."""
+        method, model = self.provenance.get("method"), self.provenance.get("model")
+        return f"{method} with the language model {model}" if model else str(method)
+
+    @property
     def has_space(self) -> bool:
         return self._space is not None
 
@@ -226,7 +232,7 @@ class Inventory(Mapping[str, Word]):
     def __repr__(self) -> str:
         if len(self) > 10:
             return f"<Inventory of {len(self):,} words>"
-        return "\n".join(map(repr, self.values()))
+        return "\n".join([*map(repr, self.values()), f"Found by {self.origin}."])
 
     def _repr_html_(self) -> str:
         return inventory_html(self)

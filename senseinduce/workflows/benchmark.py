@@ -13,7 +13,7 @@ from senseinduce.evaluation.baselines import baselines
 from senseinduce.evaluation.pseudowords import PseudoWords, choose_groups, merge_words
 from senseinduce.evaluation.scoring import Result, check_metric
 from senseinduce.io.records import Usage, word_class
-from senseinduce.methods import DEFAULT, METHODS, get_method
+from senseinduce.methods import METHODS, default_methods, get_method
 from senseinduce.methods.inducer import check_numbers
 from senseinduce.runtime.errors import SenseinduceError, SettingError
 from senseinduce.runtime.files import PathLike
@@ -30,7 +30,7 @@ PSEUDO_WORDS = 30
 
 def benchmark(
     source: Index | PathLike,
-    methods: str | Iterable[str] = DEFAULT,
+    methods: str | Iterable[str] | None = None,
     *,
     key: PathLike | None = None,
     index: Index | Corpus | None = None,
@@ -47,6 +47,7 @@ def benchmark(
     Args:
         source: Labelled usages, which are clustered; or an index, to make pseudo-words from.
         methods: Names, or `all`. Among several, one that cannot run here is reported and left out.
+            By default, the method that `induce` would use.
         key: Holds the labels, where the usages do not.
         index: Senses are induced from this, and the usages are only tagged.
         background: A larger index or corpus, which lends its word space.
@@ -63,6 +64,9 @@ def benchmark(
     >>> [row.name for row in si.benchmark(index, "usage-graph", pseudo_words=[["bass", "mole"]])]
     ['usage-graph', 'one-cluster', 'singletons', 'random']
     """
+    is_default = methods is None
+    if methods is None:
+        methods = [method.name for method in default_methods(preset=preset)]
     names = list(dict.fromkeys([methods] if isinstance(methods, str) else methods))
     names = list(METHODS) if "all" in names else names
     if not names:
@@ -111,6 +115,8 @@ def benchmark(
             note(f"{name} is left out: {error}")
         else:
             results.append(result(name, _only(as_labelling(tags, gold), gold), *times))
+            if is_default:
+                break
     return results + [result(*baseline) for baseline in baselines(gold, seed=seed).items()]
 
 

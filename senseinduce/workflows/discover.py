@@ -11,6 +11,7 @@ from senseinduce.analysis import ambiguity, shares
 from senseinduce.analysis.shares import Rating
 from senseinduce.corpus.index import Corpus, Index
 from senseinduce.corpus.metadata import check_values, fold, records
+from senseinduce.methods import COUNTS
 from senseinduce.runtime.errors import SettingError
 from senseinduce.runtime.files import PathLike
 from senseinduce.runtime.parallel import process_map, slices
@@ -68,7 +69,7 @@ def discover(
         limit: Looks at so many of the commonest words: of a corpus, 5,000 by default.
         contrast: A field and two of its values. Ranks by how far the senses differ between them.
         save: A folder to keep a corpus's senses in.
-        **options: For a corpus, as for `induce`.
+        **options: For a corpus, as for `induce_all`.
 
     Returns:
         The findings, the highest score first.
@@ -93,6 +94,7 @@ def discover(
 
     if save:
         check_inventory_output(save)
+    options["method"] = options.get("method") or COUNTS
     opened = open_inducer(source, **options)
     index = opened.index
     if contrast:

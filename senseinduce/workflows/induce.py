@@ -12,7 +12,7 @@ from senseinduce.corpus.language import Language
 from senseinduce.corpus.lookup import absence, cautions, resolve
 from senseinduce.corpus.metadata import check_where, wanted_values
 from senseinduce.corpus.occurrences import Occurrences, Where, find
-from senseinduce.methods import DEFAULT, get_method
+from senseinduce.methods import COUNTS, DEFAULT, METHODS, default_methods, get_method
 from senseinduce.methods.inducer import Inducer, check_numbers, content_words, resumable
 from senseinduce.runtime.errors import SettingError, UnknownWordError
 from senseinduce.runtime.files import PathLike
@@ -25,7 +25,7 @@ lazy from senseinduce.editing.keeping import carry_over
 class InductionOptions(Reading, total=False):
     """The keywords of every function that induces senses. `induce` explains them."""
 
-    method: str
+    method: str | None
     senses: int | None
     seed: int
     background: Index | Corpus | None
@@ -57,7 +57,8 @@ def induce(
         **options: These, and the keywords of `Index.build` for raw text.
 
     Keyword Args:
-        method: The method's name, as `senseinduce induce --help` lists them.
+        method: The method's name, as `senseinduce induce --help` lists them. By default a
+            language model finds the senses, and `usage-graph` where none can be had.
         senses: Fixes their number.
         seed: The seed of sampling and clustering.
         background: A larger index or corpus, which lends its word space.
@@ -79,6 +80,8 @@ def induce(
     words = [words] if isinstance(words, str) else list(words)
     forms = _forms_by_word(words, forms)
     earlier = None if keep is None else as_inventory(keep)
+    if earlier is not None and not options.get("method"):
+        options["method"] = _method_to_keep(earlier, options.get("settings") or {})
     inducer = open_inducer(source, **options)
     index = inducer.index
 
@@ -118,7 +121,7 @@ def induce_all(
     Finished words wait in a folder beside `path`, so the same call resumes after an interruption.
 
     Args:
-        source, where, keep, **options: As for `induce`.
+        source, where, keep, **options: As for `induce`, but the default method is `usage-graph`.
         path: The folder to save the inventory in.
         limit: Keeps to so many of the commonest words.
 
@@ -132,6 +135,7 @@ def induce_all(
         raise SettingError(f"The limit is {limit}; it must be 1 or more.")
     earlier = None if keep is None else as_inventory(keep)
     check_inventory_output(path, earlier)
+    options["method"] = options.get("method") or COUNTS
     inducer = replace(open_inducer(source, **options), is_compact=True)
     index = inducer.index
     targets = content_words(index, limit)
@@ -144,7 +148,7 @@ def induce_all(
 def open_inducer(
     source: Index | Corpus,
     *,
-    method: str = DEFAULT,
+    method: str | None = None,
     senses: int | None = None,
     seed: int = 0,
     background: Index | Corpus | None = None,
@@ -155,11 +159,21 @@ def open_inducer(
     **reading: Unpack[Reading],
 ) -> Inducer:
     """Check the `InductionOptions`, and only then read the corpus."""
-    chosen = get_method(method, settings, preset)
+    chosen, *others = (
+        [get_method(method, settings, preset)] if method else default_methods(settings, preset)
+    )
     check_numbers(senses, seed)
     index, lender = open_corpus(source, background, lang, **reading)
     assess = with_stability if stability else None
-    return Inducer(index, lender, chosen, senses, seed, assess=assess)
+    return Inducer(
+        index, lender, chosen, senses, seed, assess=assess, fallback=next(iter(others), None)
+    )
+
+
+def _method_to_keep(earlier: Inventory, settings: Mapping[str, Any]) -> str | None:
+    """Senses that are carried over stay with the model or with counts, if the settings allow."""
+    name = DEFAULT if earlier.provenance.get("method") == DEFAULT else COUNTS
+    return name if all(map(METHODS[name].takes, settings)) else None
 
 
 def _forms_by_word(
