@@ -24,6 +24,7 @@ class Job:
     background: Index  # lends what is learned from a whole corpus; the index itself by default
     senses: int | None  # how many the user asked for
     seed: int
+    is_table: bool = False  # the index holds only these usages and others like them: no corpus
 
     def space(self) -> Space:
         return Space.of(self.background)

@@ -47,6 +47,7 @@ class Inducer:
     fewest: int = FEWEST_CONTEXTS
     assess: Callable[[Word, Method, Job], Word] | None = None  # adds to each word, as by resampling
     is_compact: bool = False  # for room, round the scorer and keep fewer usages
+    is_table: bool = False  # of usages, and not a corpus
     fallback: Method | None = None  # for where the method's language model cannot be had
 
     def inventory(self, found: Sequence[tuple[Word, Occurrences]], **provenance: Any) -> Inventory:
@@ -90,7 +91,7 @@ class Inducer:
             found = counted(word.count, "occurrence") + repeats
             verdict = f"too little evidence: {found}; it takes {self.fewest}."
             return replace(word, notes=(*word.notes, verdict))
-        job = Job(word.target, contexts, self.index, self.background, self.senses, self.seed)
+        job = Job(word.target, contexts, self.index, self.background, self.senses, self.seed, self.is_table)
         induced = self.method.induce(job)
         if self.is_compact:
             induced = replace(induced, scorer=induced.scorer.coarsened())

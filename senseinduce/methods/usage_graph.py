@@ -5,7 +5,7 @@ Scientific Reports 9, 5233.
 Gale, Church and Yarowsky (1992). One sense per discourse. Speech and Natural Language Workshop.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from senseinduce.corpus.contexts import Contexts, downsample
 from senseinduce.graphs.clustering import leiden, nearest_neighbours
 from senseinduce.graphs.trees import average_link, cut
 from senseinduce.methods.base import Job, UsageMethod
+from senseinduce.methods.shared.background import with_own_senses
 from senseinduce.methods.shared.describe import Induced
 from senseinduce.models.scorers.unsupervised import Softmax
 from senseinduce.runtime.arrays import Array
@@ -48,6 +49,12 @@ class UsageGraph(UsageMethod):
     concentration: float = setting(15.0, "how sharply the tagger prefers near communities", 1, 200)
 
     def induce(self, job: Job) -> Induced:
+        found = self._induce(job)
+        if job.background is job.index or job.is_table or job.senses or not self.uses_background:
+            return found
+        return with_own_senses(found, self._induce(replace(job, background=job.index)), job)
+
+    def _induce(self, job: Job) -> Induced:
         contexts = downsample(job.contexts)
         encoder = self.fit_encoder(job, contexts)
         vectors = encoder.encode(contexts, job.space).features

@@ -61,7 +61,7 @@ def cluster(usages: PathLike | Iterable[Usage], **options: Unpack[InductionOptio
         raise InputError(f"{name} holds no usages. Give rows with a lemma and a text.")
     rows = [replace(usage, id=n) if usage.id == "" else usage for n, usage in enumerate(rows, 1)]
     documents = [Document(usage.text, str(usage.id)) for usage in rows]
-    inducer = replace(open_inducer(documents, name=name, **given), fewest=1)
+    inducer = replace(open_inducer(documents, name=name, **given), fewest=1, is_table=True)
     index = inducer.index
     may_borrow = inducer.background is index and inducer.method.uses_background
     if may_borrow and index.vocabulary.tokens < _LITTLE_TEXT:
