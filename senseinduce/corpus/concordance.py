@@ -42,10 +42,13 @@ class Example:
     cluster: int = 0
 
 
-def lines_of(index: Index, found: Occurrences) -> Iterator[Example]:
-    """Each occurrence's line, read when it is asked for."""
+def lines_of(index: Index, found: Occurrences, fewest: int = _FEWEST) -> Iterator[Example]:
+    """Each occurrence's line, read when it is asked for.
+
+    It runs past its sentence where that has under `fewest` tokens on a side of the word.
+    """
     spans = zip(found.shards.tolist(), found.firsts.tolist(), found.lasts.tolist(), strict=True)
-    return (_line(index, *span) for span in spans)
+    return (_line(index, *span, fewest) for span in spans)
 
 
 def in_line(contexts: Contexts) -> Array:
@@ -53,11 +56,11 @@ def in_line(contexts: Contexts) -> Array:
     return np.asarray((DISTANCES <= _FEWEST) | ((DISTANCES <= _MOST) & contexts.in_sentence()))
 
 
-def _line(index: Index, number: int, first: int, last: int) -> Example:
+def _line(index: Index, number: int, first: int, last: int, fewest: int) -> Example:
     """The line around tokens `first` to `last` of shard `number`."""
     shard = index.shard(number)
-    low = first - _extent(shard.gaps[max(first - _MOST + 1, 0) : first + 1][::-1])
-    high = last + _extent(shard.gaps[last + 1 : last + 1 + _MOST])
+    low = first - _extent(shard.gaps[max(first - _MOST + 1, 0) : first + 1][::-1], fewest)
+    high = last + _extent(shard.gaps[last + 1 : last + 1 + _MOST], fewest)
     passage = shard.read(low, high)
     opening, start = passage.starts[np.array([low, first]) - passage.first_token] - passage.origin
     end, closing = passage.ends[np.array([last, high]) - passage.first_token] - passage.origin
@@ -78,9 +81,9 @@ def _line(index: Index, number: int, first: int, last: int) -> Example:
     )
 
 
-def _extent(gaps: Array) -> int:
+def _extent(gaps: Array, fewest: int) -> int:
     """How many tokens to take, given the gaps that lead away from the target."""
     for taken, gap in enumerate(gaps.tolist()):
-        if gap >= (PARAGRAPH if taken < _FEWEST else SENTENCE):
+        if gap >= (PARAGRAPH if taken < fewest else SENTENCE):
             return taken
     return len(gaps)

@@ -48,8 +48,8 @@ class Substitutes(UsageMethod):
 
     name = "substitutes"
 
-    sample: int = setting(500, "most usages of a word to look at", 10, 5000)
-    encoder: str = setting("substitutes", "what makes a usage a vector", choices=tuple(DENSE))
+    sample: int = setting(250, "most usages of a word to look at", 10, 5000)
+    encoder: str = setting("language-model", "what makes a usage a vector", choices=tuple(DENSE))
     model: str = setting("auto", "a name on the hub, or a folder; auto goes by the language")
     distill: bool = setting(False, "teach a tagger that needs no model")
     granularity: str = setting(

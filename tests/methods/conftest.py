@@ -1,5 +1,3 @@
-from importlib.util import find_spec
-
 import pytest
 
 import senseinduce as si
@@ -9,8 +7,6 @@ from senseinduce.models.language_model.readings import ReadingCache
 
 def loaded(name, tmp_path_factory):
     """The name of a real masked language model, whose readings stay out of the user's cache."""
-    if not (find_spec("torch") and find_spec("transformers")):
-        pytest.skip("needs the neural extra: pip install 'senseinduce[neural]'")
     try:
         reader = LanguageModel.of(name, "auto")
     except si.SettingError as error:

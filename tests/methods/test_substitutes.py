@@ -125,9 +125,15 @@ def test_the_language_chooses_the_model(monkeypatch):
     assert asked == ["google-bert/bert-base-uncased", "FacebookAI/xlm-roberta-base"]
 
 
-def test_a_missing_extra_says_how_to_install_it(sample_path, run, monkeypatch):
+def test_another_architecture_says_how_to_install_its_extra(
+    sample_path, small_model, run, monkeypatch, tmp_path
+):
+    for file in hub.model_folder(small_model).iterdir():
+        if file.name != "config.json":
+            (tmp_path / file.name).symlink_to(file)
+    (tmp_path / "config.json").write_text(json.dumps({"model_type": "modernbert"}))
     monkeypatch.setattr(hub, "find_spec", lambda name: None)
-    refused = run("induce", sample_path, "bass", "--method", "substitutes", "--model", "any")
+    refused = run("induce", sample_path, "bass", "--method", "substitutes", "--model", tmp_path)
     assert refused.code == 1 and "pip install 'senseinduce[neural]'" in refused.err
 
 

@@ -2,7 +2,6 @@
 
 import json
 import shutil
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -16,8 +15,9 @@ from senseinduce.corpus.occurrences import find
 from senseinduce.evaluation.pseudowords import merge_words
 from senseinduce.models.encoders.substitutes import SubstituteEncoder
 from senseinduce.models.language_model.hub import model_folder
-from senseinduce.models.language_model.reader import LanguageModel, lines
-from senseinduce.models.language_model.readings import CANDIDATES, ReadingCache, reading_type
+from senseinduce.models.language_model.prompts import sentences
+from senseinduce.models.language_model.reader import MASK, WORD, LanguageModel
+from senseinduce.models.language_model.readings import ReadingCache
 from senseinduce.vectors.algebra import unit
 
 ENGLISH = Language()
@@ -43,63 +43,82 @@ def reader(small_model, tmp_path, monkeypatch):
     return reader
 
 
-def test_a_reading_agrees_with_the_model_run_plainly(reader, small_model):
-    import torch
+def asked(reader, usages=LINES):
+    return reader.prompts(usages, ENGLISH, reader.reach)
+
+
+@pytest.mark.parametrize("library", ["ctranslate2", "torch"])
+def test_a_reading_agrees_with_the_model_run_plainly(reader, small_model, library, monkeypatch):
+    torch = pytest.importorskip("torch", reason="needs the neural extra")
     import transformers
 
-    network = transformers.AutoModelForMaskedLM.from_pretrained(model_folder(small_model)).eval()
-    tokenizer, readings = reader.model.tokenizer, reader.read_lines(LINES, ENGLISH)
-    for usage, reading in zip(LINES, readings, strict=True):
-        text = f"{usage.text[: usage.end]} or [MASK]{usage.text[usage.end :]}"
-        inputs = tokenizer(text, return_tensors="pt", return_token_type_ids=False)
-        mask = inputs.input_ids[0].tolist().index(tokenizer.mask_token_id)
+    from senseinduce.models.language_model.torch_network import TorchNetwork
+
+    folder = model_folder(small_model)
+    if library == "torch":
+        monkeypatch.setattr(reader, "network", TorchNetwork(folder, "auto"))
+    plain = transformers.AutoModelForMaskedLM.from_pretrained(folder).eval()
+    network = reader.network
+    for prompt, reading in zip(asked(reader), reader.read(asked(reader)), strict=True):
         with torch.inference_mode():
-            output = network(**inputs, output_hidden_states=True)
-            logits = output.logits[0, mask] - network.get_output_embeddings().bias
-        assert len(set(logits.topk(20).indices.tolist()) & set(reading["pieces"][0, :20])) >= 16
-        word = slice(inputs.char_to_token(usage.start), mask - 1)
-        state = unit(output.hidden_states[-2][0, word].mean(0).numpy())
-        assert state @ reading["states"][0] > 0.9
+            output = plain(torch.tensor([prompt.pieces]), output_hidden_states=True)
+            logits = (output.logits[0, prompt.mask] - plain.get_output_embeddings().bias).numpy()
+        ours = network.embeddings @ network.queries(reading[[MASK]])[0]
+        assert np.corrcoef(ours, logits[network.words])[0, 1] > 0.97
+        state = output.hidden_states[-1][0, prompt.start : prompt.stop].mean(0).numpy()
+        assert unit(state) @ unit(reading[WORD]) > 0.97
 
 
 def test_a_reading_does_not_depend_on_its_batch(reader):
-    prompts = reader.model.prompts(LINES, " or {}")
-    together, [alone] = reader.model.read(prompts)[1], reader.model.read(prompts[1:2])
-    assert np.all((together["states"] * alone["states"]).sum(axis=1, dtype=float) > 0.99)
+    pieces, network = [prompt.pieces for prompt in asked(reader)], reader.network
+    [alone] = network.states(pieces[1:2], network.layer)
+    assert np.array_equal(network.states(pieces, network.layer)[1, : len(alone)], alone)
 
 
 def test_a_prompt_keeps_the_whole_word_and_the_text_beside_it(reader):
-    long = line("far " * 900 + "[MASK] two |hippopotamuses| slept" + " far" * 900)
-    [prompt] = reader.model.prompts([long], " or {}")
-    decode = reader.model.tokenizer.decode
-    assert len(prompt.pieces) < 60 and len(prompt.pieces[prompt.word]) > 1
-    assert decode(prompt.pieces[prompt.word.start - 1 : prompt.mask + 2]) == (
-        "two hippopotamuses or [MASK] slept"
+    [prompt] = asked(
+        reader, [line("far " * 900 + "[MASK] two |hippopotamuses| slept" + " far" * 900)]
     )
-    assert prompt.pieces.count(reader.model.tokenizer.mask_token_id) == 1
+    assert len(prompt.pieces) < 30 and prompt.stop - prompt.start > 1
+    shown = reader.tokenizer.decode(prompt.pieces[prompt.start - 1 : prompt.resume + 1], False)
+    assert shown == "two hippopotamuses ( or [MASK] ) slept"
+    assert prompt.pieces.count(reader.tokenizer.token_to_id("[MASK]")) == 1
+
+
+def test_a_short_side_lends_its_room_to_the_other(reader):
+    [prompt] = asked(reader, [line("The |bank|" + " far" * 900)])
+    assert len(prompt.pieces) - 1 - prompt.resume == 2 * reader.reach - 1
+
+
+def test_a_word_is_read_in_its_own_sentence_unless_that_is_short():
+    text = "He caught a bass in the lake. She plays bass in a band. What a bass! It is loud."
+    index = si.Index.build([si.Document(text, "")])
+    read = sentences(contexts_of(index, find(index, resolve(index, "bass"))[0]))
+    assert [usage.text for usage in read[:2]] == [text[:29], text[30:55]]
+    assert "band" in read[2].text and "loud" in read[2].text
 
 
 def test_pieces_are_spelled_as_lemmas(reader):
-    pieces = reader.model.tokenizer.convert_tokens_to_ids(["rivers", "##ing", ",", "[SEP]"])
+    pieces = list(map(reader.tokenizer.token_to_id, ["rivers", "##ing", ",", "[SEP]"]))
     assert reader.lemmas(np.array(pieces), ENGLISH) == ["river", "_", "_", "_"]
 
 
 def test_the_model_is_asked_once(reader, monkeypatch):
-    first = reader.read_lines(LINES, ENGLISH)
-    monkeypatch.setattr(reader.model, "read", None)
-    assert reader.read_lines(LINES[::-1], ENGLISH).tobytes() == first[::-1].tobytes()
+    first = reader.read(asked(reader))
+    monkeypatch.setattr(reader.network, "states", None)
+    assert np.array_equal(reader.read(asked(reader)[::-1]), first[::-1])
     assert b"river" not in reader.cache.path.read_bytes()
 
 
 def test_a_damaged_cache_costs_only_a_note(reader, caplog):
     reader.cache.path.write_text("not a database " * 20)
-    assert len(reader.read_lines(LINES, ENGLISH)) == len(LINES)
+    assert len(reader.read(asked(reader))) == len(LINES)
     assert caplog.text.count("are not cached") == 1
 
 
 def test_bytes_multiply_like_floats_beside_a_huge_token():
     torch = pytest.importorskip("torch", reason="needs the neural extra")
-    from senseinduce.models.language_model.network import Int8Linear, has_int8
+    from senseinduce.models.language_model.torch_network import Int8Linear, has_int8
 
     if not has_int8():
         pytest.skip("needs an x86 processor")
@@ -113,23 +132,19 @@ def test_bytes_multiply_like_floats_beside_a_huge_token():
     assert errors.max() < 0.02
 
 
-def test_substitutes_are_pooled_by_lemma_without_the_word_itself(sample_index, monkeypatch):
-    readings = np.zeros(1, reading_type(2))
-    readings["pieces"] = np.arange(CANDIDATES)
-    lemmas = ["shore", "bank", "shore", "shore", "edge", *"_" * (CANDIDATES - 5)]
-    model = SimpleNamespace(name="", precision="", fingerprint="", read=lambda contexts: readings)
-    model.lemmas = lambda pieces, language: [lemmas[piece] for piece in pieces]
-    monkeypatch.setattr(LanguageModel, "of", lambda name, precision: model)
-    target = resolve(sample_index, "bank")
-    contexts = contexts_of(sample_index, find(sample_index, target)[0][:1])
-    found = SubstituteEncoder.fit(contexts, target, None).paraphrases(contexts)
-    shares = dict(zip(found.lemmas, found.weights[0] ** 2, strict=True))
-    assert shares == pytest.approx({"shore": 0.75, "edge": 0.25})
+def test_substitutes_are_pooled_by_lemma_without_the_word_itself(sample_index, small_model):
+    target = resolve(sample_index, "crane")
+    contexts = contexts_of(sample_index, find(sample_index, target)[0][:8])
+    encoder = SubstituteEncoder.fit(contexts, target, None, model=small_model)
+    found = encoder.paraphrases(contexts)
+    assert found.weights.shape == (8, len(found.lemmas)) and "bird" in found.lemmas
+    assert not {"crane", "cranes", "birds"} & set(found.lemmas)
+    assert (found.weights**2).sum(axis=1) == pytest.approx(1)
 
 
 def test_a_pseudo_word_hides_its_real_words(sample_index):
     index = merge_words(sample_index, [["bass", "crane"]]).index
-    for usage in lines(contexts_of(index, find(index, resolve(index, "basscrane"))[0])):
+    for usage in sentences(contexts_of(index, find(index, resolve(index, "basscrane"))[0])):
         assert usage.text[usage.start : usage.end] == "basscrane"
         assert not {"bass", "crane", "cranes"} & set(usage.text.lower().split())
 

@@ -10,7 +10,11 @@ lazy from senseinduce.models.encoders.base import Encoder
 DENSE = {
     "vectors": "vectors:VectorEncoder",
     "second-order": "second_order:SecondOrderEncoder",
-    "substitutes": "substitutes:SubstituteEncoder",
+    "language-model": "substitutes:SubstituteEncoder",
 }
-_SPARSE = {"words": "collocations:WordEncoder", "evidence": "collocations:CollocationEncoder"}
-ENCODERS: Registry[Encoder] = Registry("encoder", __name__, DENSE | _SPARSE)
+_OTHERS = {
+    "words": "collocations:WordEncoder",
+    "evidence": "collocations:CollocationEncoder",
+    "substitutes": "first_substitutes:FirstSubstituteEncoder",
+}
+ENCODERS: Registry[Encoder] = Registry("encoder", __name__, DENSE | _OTHERS)

@@ -1,25 +1,14 @@
-"""What a model makes of a usage, and the cache that saves asking it twice."""
+"""The cache that saves asking a model twice about a usage."""
 
 import sqlite3
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
 
-import numpy as np
-
 from senseinduce.runtime.cache import user_cache
 from senseinduce.runtime.reporting import note
 
-CANDIDATES = 100
 _MOST_READINGS = 200_000  # about 1 GB; the oldest make way
-
-
-def reading_type(width: int) -> np.dtype[np.void]:
-    """One usage: the hidden states of the word and of its line, and two lists of substitutes."""
-    best = 2, CANDIDATES
-    return np.dtype(
-        [("states", "<f2", (2, width)), ("pieces", "<i4", best), ("logits", "<f2", best)]
-    )
 
 
 class ReadingCache:
