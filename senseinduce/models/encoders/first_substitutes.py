@@ -31,7 +31,7 @@ class FirstSubstituteEncoder(SubstituteEncoder):
         asked = prompts(reader.tokenizer, lines, aside, _REACH, lends=False)
         depth = reader.network.depth
         layers = range(max(round(0.8 * depth) - 1, 1), depth)
-        states = unit(sum(reader.states(asked, layer, _word_and_line) for layer in layers))
+        states = unit(np.sum([reader.states(asked, at, _word_and_line) for at in layers], axis=0))
         states = unit(states - self.centre) * np.sqrt(_STATE_WEIGHTS)[:, None]
 
         readings = reader.read(asked, depth)
