@@ -85,7 +85,7 @@ class SubstituteEncoder(DenseEncoder):
         readings, ordinary = reader.read(asked), reader.yardstick()["words"][:, :FIRST_PIECE]
 
         is_one_piece = np.mean([prompt.stop - prompt.start == 1 for prompt in asked]) > 0.5
-        is_whole = is_one_piece and not reader.is_multilingual
+        is_whole = bool(is_one_piece) and not reader.is_multilingual
         queries = queries_of(reader, readings, is_whole)
         best = [
             best_of(queries[rows] @ reader.network.embeddings.T)
@@ -156,7 +156,7 @@ class SubstituteEncoder(DenseEncoder):
     @cached_property
     def _bounds(self) -> Array:
         """Where each block of features but the first begins."""
-        return self.centre.shape[1] * np.arange(1, len(self.centre) + 1)
+        return np.cumsum([len(state) for state in self.centre])
 
     def _read(self, contexts: Contexts) -> tuple[list[Example], Array]:
         lines, reader = sentences(contexts), self._reader
