@@ -21,7 +21,7 @@ def inventory():
     index = wikipedia()
     ids = np.argsort(-index.vocabulary.word_counts.astype(np.int64), kind="stable")[: 2 * WORDS]
     words = [index.vocabulary.words[id] for id in ids[index.vocabulary.is_content[ids]]]
-    found = si.induce(index, words[: WORDS + 20])  # a few are forms of one word
+    found = si.induce(index, words[: WORDS + 20], method="usage-graph")  # some are one word
     return si.Inventory.of(list(found.values())[:WORDS], found.language, found.provenance)
 
 

@@ -80,7 +80,7 @@ def _job(source):
     try:
         runs = (
             product("index", source, "-o", index),
-            product("induce", index, *lemmas(), "-o", senses),
+            product("induce", index, *lemmas(), "--method", "usage-graph", "-o", senses),
         )
         vocabulary = si.Index.open(index).vocabulary
         return {

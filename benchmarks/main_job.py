@@ -2,9 +2,14 @@
 
 import json
 import operator
+import os
 import shutil
 import statistics
+import tempfile
 import time
+from contextlib import contextmanager
+from pathlib import Path
+from unittest.mock import patch
 
 import senseinduce as si
 from benchmarks.harness import (
@@ -17,19 +22,20 @@ from benchmarks.harness import (
     product,
     release,
     table,
+    wikipedia,
 )
 
 REPEATS = 3
 
 
-def job(checkout=ROOT):
+def job(checkout=ROOT, method="usage-graph"):
     """Three whole processes, with no index or word space to start from."""
     index, senses = WORK / "job.index", WORK / "job.senses"
     for folder in index, senses:
         shutil.rmtree(folder, ignore_errors=True)
     commands = [
         ["index", WIKIPEDIA, "-o", index],
-        ["induce", index, *lemmas(), "--method", "usage-graph", "-o", senses],
+        ["induce", index, *lemmas(), "--method", method, "-o", senses],
         ["tag", senses, COARSEWSD],
     ]
     return [product(*command, checkout=checkout) for command in commands]
@@ -105,9 +111,45 @@ def speed():
     )
 
 
+@contextmanager
+def no_readings():
+    """Yield a function that makes the model forget what it has read, and keeps it converted."""
+    with tempfile.TemporaryDirectory() as cache, patch.dict(os.environ, XDG_CACHE_HOME=cache):
+        yield lambda: Path(cache, "senseinduce", "readings.sqlite").unlink(missing_ok=True)
+
+
+def by_default():
+    with no_readings() as forget:
+        job(method="substitutes")  # converts the model
+        forget()
+        runs = job(method="substitutes")
+    whole, peak = sum(run.seconds for run in runs), max(run.gigabytes for run in runs)
+    steps = " + ".join(f"{run.seconds:.1f}" for run in runs)
+    print(f"\nThe main job by the default method: {steps} = {whole:.1f} s, {peak:.2f} GB.")
+    theirs = peer("sensegram").seconds
+    print(f"sensegram: {theirs:.0f} s, which is {theirs / whole:.1f}x. Target 6x, under 3 GB.")
+
+
+def one_word():
+    """The whole command against that of 0.1.0, in turns. That needs the neural extra."""
+    wikipedia()
+    command = "induce", WORK / "wiki.index", "bass", "--method", "substitutes"
+    seconds = {release(): [], ROOT: []}
+    with no_readings() as forget:
+        for _ in range(1 + REPEATS):  # the first warms the other caches
+            for checkout, own in seconds.items():
+                forget()
+                own.append(product(*command, checkout=checkout).seconds)
+    then, now = (statistics.median(own[1:]) for own in seconds.values())
+    row = [f"{then:.1f} s", f"{now:.1f} s", f"{then / now:.1f}x", "3x"]
+    table("`induce` of one word by `substitutes`", ["0.1.0", "Now", "Ratio", "Target"], [row])
+
+
 def main():
     speed()
+    by_default()
     against_release()
+    one_word()
 
 
 if __name__ == "__main__":

@@ -59,7 +59,7 @@ def of(lemma, path):
 
 @cache
 def induced(seed=0):
-    return si.induce(wikipedia(), lemmas(), seed=seed)
+    return si.induce(wikipedia(), lemmas(), method="usage-graph", seed=seed)
 
 
 def accuracy(senses):
@@ -197,9 +197,9 @@ def speed():
     with tempfile.TemporaryDirectory() as folder:
         senses = Path(folder, "senses")
         for word in ("bass", "bank", "time"):
-            product("induce", index, word, "-o", senses)
+            product("induce", index, word, "--method", "usage-graph", "-o", senses)
             commands = [
-                ("induce", index, word),
+                ("induce", index, word, "--method", "usage-graph"),
                 ("suggest", senses, word, "--index", index),
                 ("search", index, word, "--senses", senses),
             ]

@@ -33,7 +33,7 @@ WHOLE = FOLDER / "whole"
 def quality():
     """What the compact words of `--all` cost."""
     index, gold = wikipedia(), usages(COARSEWSD)
-    named = [si.induce(index, lemmas(), seed=seed) for seed in SEEDS]
+    named = [si.induce(index, lemmas(), method="usage-graph", seed=seed) for seed in SEEDS]
     found = [
         (si.Word(w.target, w.count, w.forms), find(index, w.target)[0]) for w in named[0].values()
     ]
@@ -63,7 +63,7 @@ def speed():
 def _whole_vocabulary():
     index, tags = wikipedia().store.path, FOLDER / "tags.parquet"
     warm = "--all", "--limit", 2, "-o", FOLDER / "warm"  # the word space, and the compile cache
-    product("induce", index, *warm)
+    product("induce", index, *warm, "--method", "usage-graph")
     product("tag", FOLDER / "warm", index, "-o", tags)
 
     induced = product("induce", index, "--all", "--limit", WORDS, "-o", WHOLE)

@@ -133,7 +133,7 @@ def readings(inventory):
 
 def accuracy(wordnet):
     rows = [usage for members in polysemous().values() for usage in members]
-    clustered = si.cluster(rows, background=wikipedia()).senses
+    clustered = si.cluster(rows, method="usage-graph", background=wikipedia()).senses
     clusters, tagged = end_to_end(wordnet, clustered)
     results = [
         (
@@ -157,7 +157,7 @@ def accuracy(wordnet):
 
 def homonyms(wordnet):
     words = dict.fromkeys(word for word, _, _ in READINGS)
-    mapped = map_senses(si.induce(wikipedia(), words), wordnet=wordnet)
+    mapped = map_senses(si.induce(wikipedia(), words, method="usage-graph"), wordnet=wordnet)
     table(
         "Homonyms in Wikipedia",
         ["Word", "Clue", "Sense", "Class", "WordNet", "As expected"],
@@ -178,7 +178,7 @@ def homonyms(wordnet):
 def speed(wordnet):
     set_up(wordnet)
     senses = WORK / "bass.senses"
-    si.induce(wikipedia(), "bass").save(senses)
+    si.induce(wikipedia(), "bass", method="usage-graph").save(senses)
     runs = [(product("map", senses), timed(sys.executable, "-P", "-c", NLTK)) for _ in range(3)]
     ours, nltk = (min(run.seconds for run in side) for side in zip(*runs, strict=True))
     table(

@@ -43,8 +43,11 @@ def screenshot(senses, word):
 def main(path):
     index = si.Index.open(path)
     for name, (word, view, options) in PICTURES.items():
-        si.visualise(si.induce(index, word, **options), HERE / f"{name}.svg", view=view)
-    sample = si.induce(SAMPLE, ["bank", "bass", "crane", "mole", "pitch", "spring"])
+        senses = si.induce(index, word, **{"method": "usage-graph"} | options)
+        si.visualise(senses, HERE / f"{name}.svg", view=view)
+    sample = si.induce(
+        SAMPLE, ["bank", "bass", "crane", "mole", "pitch", "spring"], method="usage-graph"
+    )
     si.visualise(sample, HERE / "shares.svg", "mole", by="genre")
     screenshot(sample, "mole")
 

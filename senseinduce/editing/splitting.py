@@ -87,7 +87,7 @@ def _from_text(teacher: Teacher, word: Word) -> Word:
     described = redescribed(word, induced, teacher.pool(), teacher.inventory.space)
     found = {sense.clusters: sense for sense in described.senses}
     senses = [inheriting(sense, found.get(sense.clusters, sense)) for sense in word.senses]
-    return with_senses(replace(described, senses=word.senses), senses)
+    return with_senses(replace(described, senses=word.senses, model=word.model), senses)
 
 
 def _clustered(teacher: Teacher, sense: Sense, parts: int) -> Word:

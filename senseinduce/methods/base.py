@@ -6,12 +6,14 @@ from typing import Any, cast
 
 from senseinduce.corpus.contexts import Contexts
 from senseinduce.corpus.index import Index
+from senseinduce.corpus.language import Language
 from senseinduce.corpus.target import Target
 from senseinduce.methods.shared.describe import Induced
 from senseinduce.models.encoders import DENSE, ENCODERS
 from senseinduce.models.encoders.base import DenseEncoder
 from senseinduce.runtime.settings import Settings, setting
 from senseinduce.vectors.space import Space
+lazy from senseinduce.models.language_model.reader import model_for
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,15 @@ class Method(Settings, ABC):
         """Whether it runs a pretrained model."""
         return False
 
+    def model_name(self, language: Language) -> str | None:
+        """The pretrained model that it runs, if any."""
+        return None
+
+    @property
+    def cascades(self) -> bool:
+        """Whether counts are to tag where they are sure, to spare its model."""
+        return False
+
     @property
     def uses_background(self) -> bool:
         """Whether a larger corpus would help it."""
@@ -65,6 +76,9 @@ class UsageMethod(Method):
     @property
     def needs_model(self) -> bool:
         return self._encoder_class.needs_model
+
+    def model_name(self, language: Language) -> str | None:
+        return model_for(language, getattr(self, "model", "auto")) if self.needs_model else None
 
     @property
     def uses_background(self) -> bool:

@@ -29,6 +29,7 @@ from senseinduce.senses.inventory import Inventory
 from senseinduce.senses.storage import as_block, from_block, pack_word, unpack_word
 from senseinduce.senses.word import Word
 from senseinduce.vectors.space import LazySpace, Space
+lazy from senseinduce.models.cascade import Student
 
 FEWEST_CONTEXTS = 10
 _COMPACT_USAGES = 1000
@@ -53,7 +54,7 @@ class Inducer:
     def inventory(self, found: Sequence[tuple[Word, Occurrences]], **provenance: Any) -> Inventory:
         try:
             if any(len(occurrences) >= self.fewest for _, occurrences in found):
-                self.method.prepare(self.background)
+                self.prepare()
             with serial_blas():
                 words = list(task_map(self._pair, found, "Inducing"))
         except ModelError as error:
@@ -64,10 +65,20 @@ class Inducer:
         language = self.index.text_language
         return Inventory.of(words, language, self.provenance(**provenance), self.space_for(words))
 
+    def prepare(self) -> None:
+        self.method.prepare(self.background)
+        if self._cascades:
+            Space.of(self.background)
+
+    @property
+    def _cascades(self) -> bool:
+        return self.method.cascades and not self.is_table  # all of a table is read anyway
+
     def provenance(self, **more: Any) -> dict[str, Any]:
         index, background = self.index, self.background
         return {
             "method": self.method.name,
+            "model": self.method.model_name(index.language),
             "settings": asdict(self.method),
             "seed": self.seed,
             "corpus": {"tokens": index.vocabulary.tokens, "fingerprint": index.fingerprint},
@@ -77,7 +88,7 @@ class Inducer:
 
     def space_for(self, words: Iterable[Word]) -> LazySpace | None:
         """The word space, if any of these words is tagged with it."""
-        if any(word.model and word.model.encoder.uses_space for word in words):
+        if any(word.model and word.model.uses_space for word in words):
             return partial(Space.of, self.background)
         return None
 
@@ -91,7 +102,15 @@ class Inducer:
             found = counted(word.count, "occurrence") + repeats
             verdict = f"too little evidence: {found}; it takes {self.fewest}."
             return replace(word, notes=(*word.notes, verdict))
-        job = Job(word.target, contexts, self.index, self.background, self.senses, self.seed, self.is_table)
+        job = Job(
+            word.target,
+            contexts,
+            self.index,
+            self.background,
+            self.senses,
+            self.seed,
+            self.is_table,
+        )
         induced = self.method.induce(job)
         if self.is_compact:
             induced = replace(induced, scorer=induced.scorer.coarsened())
@@ -99,6 +118,10 @@ class Inducer:
         word = describe(word, induced, self.index, contexts, job.space)
         if self.assess:
             word = self.assess(word, self.method, job)
+        if self._cascades and word.model and word.usages:
+            count = len(induced.groups)
+            student = Student.fit(contexts, word.usages.clusters, count, word.target, job.space)
+            word = replace(word, model=word.model.with_student(student))
         if self.senses and 0 < len(word.senses) != self.senses:
             found = counted(len(word.senses), "sense")
             shortfall = f"Its usages support {found}, not the {self.senses} asked for."
@@ -168,7 +191,7 @@ def _induce_missing(
     if done := len(targets) - sum(map(len, missing.values())):
         note(f"Resuming: {done:,} of {len(targets):,} words were done before.")
     if missing:
-        inducer.method.prepare(inducer.background)
+        inducer.prepare()
     with serial_blas():
         induce_batch = partial(_induce_batch, inducer, where)
         blocks = process_map(induce_batch, missing.values(), f"Inducing {len(targets):,} words")

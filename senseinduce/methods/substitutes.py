@@ -52,6 +52,7 @@ class Substitutes(UsageMethod):
     encoder: str = setting("language-model", "what makes a usage a vector", choices=tuple(DENSE))
     model: str = setting("auto", "a name on the hub, or a folder; auto goes by the language")
     distill: bool = setting(False, "teach a tagger that needs no model")
+    cascade: bool = setting(True, "let counts tag where they are sure, to spare the model")
     granularity: str = setting(
         "normal", "where the tree is cut: coarse, normal or fine", choices=tuple(_HEIGHTS)
     )
@@ -60,9 +61,14 @@ class Substitutes(UsageMethod):
     )
     concentration: float = setting(20.0, "how sharply the tagger prefers near clusters", 1, 200)
 
+    @property
+    def cascades(self) -> bool:
+        return self.cascade and self.needs_model and not self.distill
+
     def prepare(self, background: Index) -> None:
         if self.needs_model:
-            LanguageModel.for_language(background.language, self.model, self.precision)
+            model = LanguageModel.for_language(background.language, self.model, self.precision)
+            model.check_script(background)
         if self.distill or self.uses_background:
             super().prepare(background)
 

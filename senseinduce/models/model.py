@@ -1,8 +1,10 @@
 """A word's tagger as an inventory holds it: an encoder and a scorer, as plain arrays."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from senseinduce.models.encoders import ENCODERS
 from senseinduce.models.scorers import SCORERS
@@ -10,6 +12,7 @@ from senseinduce.runtime.arrays import Array, Arrays, pack_words, prefixed, unde
 from senseinduce.runtime.errors import StoreError
 from senseinduce.runtime.settings import Registry
 lazy from senseinduce.corpus.contexts import Contexts
+lazy from senseinduce.models.cascade import Student
 lazy from senseinduce.models.encoders.base import Encoder
 lazy from senseinduce.models.prediction import Predictions, predict
 lazy from senseinduce.models.scorers.base import Dropping, Scorer
@@ -28,9 +31,16 @@ class Part(NamedTuple):
     def of(cls, piece: Encoder | Scorer, kinds: Registry[Any]) -> Part:
         arrays = piece.schema.dump(piece)
         if (held := arrays.pop(_INNER, None)) is not None:
-            inner = cls.of(held, kinds)
-            arrays |= {_INNER: pack_words([inner.kind])} | prefixed(_INNER, inner.arrays)
+            arrays |= cls.of(held, kinds).as_inner()
         return cls(kinds.name_of(piece), arrays)
+
+    @classmethod
+    def inside(cls, arrays: Arrays) -> Part:
+        [kind] = unpack_words(arrays[_INNER])
+        return cls(kind, under(_INNER, arrays))
+
+    def as_inner(self) -> Arrays:
+        return {_INNER: pack_words([self.kind])} | prefixed(_INNER, self.arrays)
 
     def load[T: (Encoder, Scorer)](self, kinds: Registry[T]) -> T:
         """Only the classes in `kinds` are ever made."""
@@ -41,8 +51,7 @@ class Part(NamedTuple):
         kind = kinds[self.kind]
         fields = kind.schema.load(self.arrays)
         if _INNER in fields:
-            [inner] = unpack_words(fields[_INNER])
-            fields[_INNER] = Part(inner, under(_INNER, self.arrays)).load(kinds)
+            fields[_INNER] = Part.inside(self.arrays).load(kinds)
         return kind(**fields)
 
 
@@ -53,6 +62,7 @@ class Model:
     stored_encoder: Part
     stored_scorer: Part
     merges: Array  # the tree over the fine clusters, as SciPy lays one out; empty if it is flat
+    stored_student: Arrays = field(default_factory=dict)  # of a language model
 
     @classmethod
     def of(cls, encoder: Encoder, scorer: Scorer, merges: Array) -> Model:
@@ -66,11 +76,31 @@ class Model:
     def scorer(self) -> Scorer:
         return self.stored_scorer.load(SCORERS)
 
+    @property
+    def student(self) -> Student | None:
+        if not (arrays := self.stored_student):
+            return None
+        return Student(Part.inside(arrays).load(ENCODERS), **Student.schema.load(arrays))
+
+    @property
+    def uses_space(self) -> bool:
+        return bool(self.stored_student) or self.encoder.uses_space
+
+    def with_student(self, student: Student) -> Model:
+        arrays = student.schema.dump(student) | Part.of(student.encoder, ENCODERS).as_inner()
+        return replace(self, stored_student=arrays)
+
     def predict(
         self, senses: Sequence[Sequence[int]], contexts: Contexts, space: LazySpace
     ) -> Predictions:
-        """Weigh the senses, each given as its fine clusters."""
-        return predict(self.encoder, self.scorer, senses, contexts, space)
+        """Weigh the senses, each given as its fine clusters. A student answers where it is sure."""
+        if not (student := self.student):
+            return predict(self.encoder, self.scorer, senses, contexts, space)
+        quick, is_sure = student.predict(senses, contexts, space)
+        if not len(rest := np.flatnonzero(~is_sure)):
+            return quick
+        read = predict(self.encoder, self.scorer, senses, contexts[rest], space)
+        return quick.overruled(rest, read)
 
     def with_drops(self, groups: Array, is_dropped: Array) -> Model:
         """The model that abstains where a dropped group of clusters wins: see `Dropping`."""

@@ -13,6 +13,8 @@ from senseinduce.runtime.kernel import kernel
 from senseinduce.vectors.algebra import combine
 from senseinduce.vectors.space import LazySpace
 
+type Senses = Sequence[Sequence[int]]  # the fine clusters of each
+
 DECIDING_WORDS = 3
 _WEAKEST_PUSH = 0.15  # of a deciding word, against the hardest
 _FAINTEST = 0.02  # a sense weaker than this, against the best, gets no score
@@ -33,6 +35,23 @@ class Predictions:
         zeros, words = np.zeros((size, 1), np.float32), np.full((size, DECIDING_WORDS), -1)
         return cls(none, none, zeros[:, 0], zeros[:, :0], lambda: words, contexts)
 
+    def overruled(self, rows: Array, other: Predictions) -> Predictions:
+        """With the answers of `other`, which has only these rows."""
+
+        def merged(ours: Array, theirs: Array) -> Array:
+            ours = ours.copy()
+            ours[rows] = theirs
+            return ours
+
+        return Predictions(
+            merged(self.senses, other.senses),
+            merged(self.clusters, other.clusters),
+            merged(self.confidences, other.confidences),
+            merged(self.scores, other.scores),
+            lambda: merged(self.deciding(), other.deciding()),
+            self.contexts,
+        )
+
     def clues(self) -> list[list[str]]:
         """Each usage's deciding words."""
         rows = self.deciding().tolist()
@@ -42,17 +61,14 @@ class Predictions:
 def predict(
     encoder: Encoder,
     scorer: Scorer,
-    senses: Sequence[Sequence[int]],
+    senses: Senses,
     contexts: Contexts,
     space: LazySpace,
 ) -> Predictions:
     """Weigh the senses, each given as its fine clusters. Clusters of no sense have no say."""
     encoded = encoder.encode(contexts, space)
     weights = scorer.score(encoded.features)
-    membership = np.zeros((weights.shape[1], len(senses)), np.float32)
-    for sense, members in enumerate(senses):
-        membership[list(members), sense] = 1
-
+    membership = membership_of(senses, weights.shape[1])
     totals = combine(weights, membership)
     winners, clusters, shares, contrasts = _winners(weights, totals, membership)
     is_answered = encoded.has_evidence & (winners >= 0)
@@ -69,6 +85,14 @@ def predict(
         deciding=deciding,
         contexts=contexts,
     )
+
+
+def membership_of(senses: Senses, clusters: int) -> Array:
+    """[cluster, sense] 1 where the one is part of the other."""
+    membership = np.zeros((clusters, len(senses)), np.float32)
+    for sense, members in enumerate(senses):
+        membership[list(members), sense] = 1
+    return membership
 
 
 @kernel

@@ -114,6 +114,7 @@ def pack_word(word: Word) -> Arrays:
         outline["kinds"] = model.stored_encoder.kind, model.stored_scorer.kind
         arrays = {"merges": model.merges} | prefixed("encoder", model.stored_encoder.arrays)
         arrays |= prefixed("scorer", model.stored_scorer.arrays)
+        arrays |= prefixed("student", model.stored_student)
     bulk = prefixed("extras", _pack_teaching(word) | _pack_history(word))
     bulk |= prefixed("usages", USAGES.dump(word.usages) if word.usages else {})
     return {"outline": _compress(outline, arrays), "details": _compress(details, bulk)}
@@ -127,7 +128,8 @@ def unpack_word(packed: Arrays, *, with_details: bool = True) -> Word:
     fields["unseen"] = fields["unseen"] and tuple(map(_unpack_match, fields["unseen"]))
     if kinds := outline.get("kinds"):
         encoder, scorer = under("encoder", arrays), under("scorer", arrays)
-        fields["model"] = Model(Part(kinds[0], encoder), Part(kinds[1], scorer), arrays["merges"])
+        parts = Part(kinds[0], encoder), Part(kinds[1], scorer)
+        fields["model"] = Model(*parts, arrays["merges"], under("student", arrays))
     if not with_details:
         bare = dict.fromkeys(SENSE_DETAILS.attributes.values(), ())
         return Word(**fields, senses=tuple(_unpack_sense(sense | bare) for sense in senses))

@@ -33,16 +33,16 @@ _CHUNK = 1 << 17
 
 def advice() -> str:
     return (
-        f"Give {_setting('model')} a folder or a name on the Hugging Face hub that holds a masked "
-        "language model with safetensors weights, such as google-bert/bert-base-uncased."
+        f"Give {setting_name('model')} a folder or a name on the Hugging Face hub that holds a "
+        "masked language model with safetensors weights, such as google-bert/bert-base-uncased."
     )
 
 
 def check_installed() -> None:
     if not (find_spec("torch") and find_spec("transformers")):
         raise ModelError(
-            f"The method substitutes, and senses made by it without {_setting('distill')}, need "
-            "torch and transformers. Install them with: pip install 'senseinduce[neural]'"
+            "A model of this architecture needs torch and transformers. "
+            "Install them with: pip install 'senseinduce[neural]'"
         )
 
 
@@ -235,5 +235,5 @@ def _megabytes(size: int) -> str:
     return f"{size / 1e6:,.0f} MB"
 
 
-def _setting(name: str) -> str:
+def setting_name(name: str) -> str:
     return option(name) if listener.get().flags else f"the setting {name!r}"

@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import lru_cache
+from functools import lru_cache, partial
+from itertools import compress
 from pathlib import Path
+from textwrap import shorten
 from threading import Lock
 
 import numpy as np
@@ -11,13 +13,14 @@ import orjson
 import xxhash
 
 from senseinduce.corpus.concordance import Example
+from senseinduce.corpus.index import Index
 from senseinduce.corpus.language import Language
 from senseinduce.models.language_model import hub, yardstick
 from senseinduce.models.language_model.readings import ReadingCache
 from senseinduce.runtime.arrays import Array, Arrays
 from senseinduce.runtime.cache import Cache, user_cache
-from senseinduce.runtime.errors import SenseinduceError, SettingError, StoreError
-from senseinduce.runtime.reporting import progress
+from senseinduce.runtime.errors import ModelError, SenseinduceError, StoreError
+from senseinduce.runtime.reporting import option, progress
 lazy from senseinduce.models.language_model.bert import Bert, can_run
 lazy from senseinduce.models.language_model.network import Network, is_multilingual, spell
 lazy from senseinduce.models.language_model.prompts import Prompt, aside_in, prompts
@@ -29,6 +32,7 @@ WORD, MASK, CONTEXT, FIRST_PIECE = range(4)  # the states of a reading
 _VERSION = 2  # of what a reading holds
 _REACH, _MULTILINGUAL_REACH = 9, 16  # pieces on each side; the second model cuts words smaller
 _SAVED_TOGETHER = 200  # readings
+_MOST_FOREIGN = 0.3  # of a text's common words
 _loading = Lock()
 
 
@@ -40,6 +44,7 @@ class LanguageModel:
         folder = hub.model_folder(self.name)
         self.fingerprint = hub.fingerprint(folder)
         self._derived = Cache([user_cache() / "models"], f"{_VERSION} {self.fingerprint}")
+        self._derived.get("checked", partial(_checked, self.name, folder), dict)
         self.network = _network(name, folder, precision, self._derived)
         self.tokenizer = self.network.tokenizer
         self.tokenizer.no_padding()
@@ -58,20 +63,46 @@ class LanguageModel:
 
     @staticmethod
     def for_language(language: Language, name: str, precision: str) -> LanguageModel:
-        """The model of that name or, for `auto`, the language's default."""
-        default = ENGLISH_MODEL if language.code == "en" else MULTILINGUAL_MODEL
-        return LanguageModel.of(default if name == "auto" else name, precision)
+        return LanguageModel.of(model_for(language, name), precision)
 
     @staticmethod
     def as_stored(name: str, precision: str, fingerprint: str) -> LanguageModel:
         """The model that some senses were induced with."""
-        model = LanguageModel.of(name, precision)
+        try:
+            model = LanguageModel.of(name, precision)
+        except ModelError as error:
+            raise ModelError(
+                f"These senses need their language model to tag. {error} Senses induced with "
+                f"{option('method', 'usage-graph')}, or distilled, tag without one."
+            ) from error
         if model.fingerprint != fingerprint:
             raise StoreError(
                 f"The weights of {name} have changed since these senses were induced. "
                 "Restore that model, or induce again."
             )
         return model
+
+    def check_script(self, index: Index) -> None:
+        """Refuse a text whose common words the model cannot spell, or only letter by letter."""
+        words = index.vocabulary.commonest(min(len(index.vocabulary.word_counts), 500))
+        counts = index.vocabulary.word_counts[: len(words)] * [word.isalpha() for word in words]
+        specials = self.tokenizer.get_added_tokens_decoder()  # among them, that for the unknown
+        is_foreign = [
+            not specials.keys().isdisjoint(pieces.ids)
+            or (not self.is_multilingual and len(pieces) >= max(len(word) - 1, 4))
+            for word, pieces in zip(
+                words, self.tokenizer.encode_batch(words, add_special_tokens=False), strict=True
+            )
+        ]
+        if counts @ is_foreign > _MOST_FOREIGN * counts.sum():
+            examples = ", ".join(word for word in compress(words, is_foreign) if word.isalpha())
+            remedy = f"Name the text's language, as in {option('lang', 'ru')}, or give"
+            raise ModelError(
+                f"The model {self.name} lacks the script of this text: it cannot read words such "
+                f"as {shorten(examples, 40, placeholder='...')}. "
+                f"{remedy if index.language.code == 'en' else 'Give'} {hub.setting_name('model')} "
+                "a model that has it."
+            )
 
     def lemmas(self, pieces: Array, language: Language) -> list[str]:
         """The lemma that each piece spells, if any."""
@@ -147,6 +178,18 @@ def _reading(prompt: Prompt, states: Array) -> Array:
     return np.array([word, states[mask], context, states[start]])
 
 
+def model_for(language: Language, name: str) -> str:
+    """That name or, for `auto`, that of the language's default."""
+    default = ENGLISH_MODEL if language.code == "en" else MULTILINGUAL_MODEL
+    return default if name == "auto" else name
+
+
+def _checked(name: str, folder: Path) -> Arrays:
+    """A mark to cache, as the check takes a second."""
+    hub.check_weights(name, folder)
+    return {"is_sound": np.array([True])}
+
+
 def _network(name: str, folder: Path, precision: str, cache: Cache) -> Network:
     try:
         if can_run(folder):
@@ -156,7 +199,7 @@ def _network(name: str, folder: Path, precision: str, cache: Cache) -> Network:
     except SenseinduceError:
         raise
     except Exception as error:  # foreign files fail in as many ways as they have readers
-        raise SettingError(
+        raise ModelError(
             f"Cannot use the model {name}: {hub.first_line(error)}. {hub.advice()}"
         ) from error
 
