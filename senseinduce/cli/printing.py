@@ -6,6 +6,7 @@ from typing import Any
 
 lazy import orjson
 
+from senseinduce.runtime.reporting import printable
 from senseinduce.runtime.terminal import escaped, standard_output
 lazy from senseinduce.cli.console import SafeConsole
 lazy from senseinduce.senses.word import Word
@@ -22,7 +23,9 @@ def terminal() -> tuple[SafeConsole, int]:
     return SafeConsole(soft_wrap=True), min(shutil.get_terminal_size((110, 24)).columns, 140)
 
 
-def print_words(words: Iterable[Word], examples: int) -> None:
+def print_words(words: Iterable[Word], examples: int, origin: str = "") -> None:
     console, width = terminal()
     for word in words:
         console.print(word.as_text(width, examples))
+    if origin:
+        console.print(f"Found by {printable(origin)}.", style="dim", markup=False, highlight=False)

@@ -21,7 +21,7 @@ from senseinduce.corpus.target import Target
 from senseinduce.methods.base import Job, Method
 from senseinduce.methods.shared.describe import describe
 from senseinduce.runtime.arrays import Arrays, read_arrays, write_arrays
-from senseinduce.runtime.errors import InputError, SettingError
+from senseinduce.runtime.errors import InputError, ModelError, SettingError
 from senseinduce.runtime.files import locked, replacing
 from senseinduce.runtime.parallel import process_map, serial_blas, slices, task_map
 from senseinduce.runtime.reporting import counted, note
@@ -29,6 +29,7 @@ from senseinduce.senses.inventory import Inventory
 from senseinduce.senses.storage import as_block, from_block, pack_word, unpack_word
 from senseinduce.senses.word import Word
 from senseinduce.vectors.space import LazySpace, Space
+lazy from senseinduce.models.cascade import Student
 
 FEWEST_CONTEXTS = 10
 _COMPACT_USAGES = 1000
@@ -47,19 +48,37 @@ class Inducer:
     fewest: int = FEWEST_CONTEXTS
     assess: Callable[[Word, Method, Job], Word] | None = None  # adds to each word, as by resampling
     is_compact: bool = False  # for room, round the scorer and keep fewer usages
+    is_table: bool = False  # of usages, and not a corpus
+    fallback: Method | None = None  # for where the method's language model cannot be had
 
     def inventory(self, found: Sequence[tuple[Word, Occurrences]], **provenance: Any) -> Inventory:
-        if any(len(occurrences) >= self.fewest for _, occurrences in found):
-            self.method.prepare(self.background)
-        with serial_blas():
-            words = list(task_map(self._pair, found, "Inducing"))
+        try:
+            if any(len(occurrences) >= self.fewest for _, occurrences in found):
+                self.prepare()
+            with serial_blas():
+                words = list(task_map(self._pair, found, "Inducing"))
+        except ModelError as error:
+            if not self.fallback:
+                raise
+            note(f"{error}\nGoing on with counts ({self.fallback.name}), which are less accurate.")
+            return replace(self, method=self.fallback, fallback=None).inventory(found, **provenance)
         language = self.index.text_language
         return Inventory.of(words, language, self.provenance(**provenance), self.space_for(words))
+
+    def prepare(self) -> None:
+        self.method.prepare(self.background)
+        if self._cascades:
+            Space.of(self.background)
+
+    @property
+    def _cascades(self) -> bool:
+        return self.method.cascades and not self.is_table  # all of a table is read anyway
 
     def provenance(self, **more: Any) -> dict[str, Any]:
         index, background = self.index, self.background
         return {
             "method": self.method.name,
+            "model": self.method.model_name(index.language),
             "settings": asdict(self.method),
             "seed": self.seed,
             "corpus": {"tokens": index.vocabulary.tokens, "fingerprint": index.fingerprint},
@@ -69,7 +88,7 @@ class Inducer:
 
     def space_for(self, words: Iterable[Word]) -> LazySpace | None:
         """The word space, if any of these words is tagged with it."""
-        if any(word.model and word.model.encoder.uses_space for word in words):
+        if any(word.model and word.model.uses_space for word in words):
             return partial(Space.of, self.background)
         return None
 
@@ -83,7 +102,15 @@ class Inducer:
             found = counted(word.count, "occurrence") + repeats
             verdict = f"too little evidence: {found}; it takes {self.fewest}."
             return replace(word, notes=(*word.notes, verdict))
-        job = Job(word.target, contexts, self.index, self.background, self.senses, self.seed)
+        job = Job(
+            word.target,
+            contexts,
+            self.index,
+            self.background,
+            self.senses,
+            self.seed,
+            self.is_table,
+        )
         induced = self.method.induce(job)
         if self.is_compact:
             induced = replace(induced, scorer=induced.scorer.coarsened())
@@ -91,6 +118,10 @@ class Inducer:
         word = describe(word, induced, self.index, contexts, job.space)
         if self.assess:
             word = self.assess(word, self.method, job)
+        if self._cascades and word.model and word.usages:
+            count = len(induced.groups)
+            student = Student.fit(contexts, word.usages.clusters, count, word.target, job.space)
+            word = replace(word, model=word.model.with_student(student))
         if self.senses and 0 < len(word.senses) != self.senses:
             found = counted(len(word.senses), "sense")
             shortfall = f"Its usages support {found}, not the {self.senses} asked for."
@@ -160,7 +191,7 @@ def _induce_missing(
     if done := len(targets) - sum(map(len, missing.values())):
         note(f"Resuming: {done:,} of {len(targets):,} words were done before.")
     if missing:
-        inducer.method.prepare(inducer.background)
+        inducer.prepare()
     with serial_blas():
         induce_batch = partial(_induce_batch, inducer, where)
         blocks = process_map(induce_batch, missing.values(), f"Inducing {len(targets):,} words")

@@ -68,7 +68,7 @@ def cluster(usages: PathLike | Iterable[Usage], **options: Unpack[InductionOptio
         Document(usage.text, f"{usage.id}~{n}" if uses[str(usage.id)] > 1 else str(usage.id))
         for n, usage in enumerate(rows, 1)
     ]
-    inducer = replace(open_inducer(documents, name=name, **given), fewest=1)
+    inducer = replace(open_inducer(documents, name=name, **given), fewest=1, is_table=True)
     index = inducer.index
     rows = list(checked(rows, index.language))
     may_borrow = inducer.background is index and inducer.method.uses_background
