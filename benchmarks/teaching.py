@@ -107,10 +107,11 @@ def baselines():
     """Accuracy of the commonest sense, and of logistic regression on the default's vectors."""
     commonest, from_all, from_ten = [], [], []
     for lemma in lemmas():
-        encoder = induced()[lemma].model.encoder
+        word = induced()[lemma]
+        encoder, space = word.model.encoder, induced().origin(word).space
         train, test = (
             (
-                encoder.encode(contexts(lemma, path), induced().space).features,
+                encoder.encode(contexts(lemma, path), space).features,
                 np.array(list(map(gold, of(lemma, path)))),
             )
             for path in (TRAIN, COARSEWSD)

@@ -9,6 +9,7 @@ from typer import Argument, Option, Typer
 import senseinduce as si
 from senseinduce.cli import options
 from senseinduce.cli.printing import print_json, print_words
+from senseinduce.runtime.errors import SettingError
 from senseinduce.runtime.process import keep_freed_memory
 from senseinduce.runtime.reporting import counted, note, printable
 lazy from senseinduce.corpus.inputs import check_settings
@@ -36,10 +37,10 @@ def demo(
     explorer = output / "explorer.html"
     Output(explorer, PICTURES, replace=replace)  # a refusal comes before the work
     with as_file(files("senseinduce.corpora") / "sample.jsonl") as sample:
-        index = si.Index.build(sample, output / "sample.index")
+        index = si.Index.build(sample, output / "sample.index", replace=replace)
     print(f"The sample: {index.vocabulary.tokens:,} words of model-written prose.\n")
     senses = si.induce(index, _WORDS)
-    senses.save(output / "senses")
+    senses.save(output / "senses", replace=replace)
     print_words(senses.values(), examples=2)
     print("New sentences, tagged:\n")
     for sentence in _SENTENCES:
@@ -59,6 +60,7 @@ def index(
     append: Annotated[
         bool, Option("--append", help="Add to that index, under its own language settings.")
     ] = False,
+    replace: options.Replace = False,
     parse: Annotated[
         str | None,
         Option(
@@ -73,6 +75,8 @@ def index(
     language: options.Languages,
 ) -> None:
     """Index a corpus once, so that any word's senses come back at once."""
+    if append and replace:
+        raise SettingError("--append keeps what the index holds, and --replace drops it. Give one.")
     keep_freed_memory()
     earlier = si.Index.open(output) if append else None
     code = earlier.language.code if earlier else "en"
@@ -82,7 +86,9 @@ def index(
             check_settings(earlier, lang)
             built = earlier.append(corpus, parse=parse, **reading)
         else:
-            built = si.Index.build(corpus, output, lang=lang, parse=parse, **reading)
+            built = si.Index.build(
+                corpus, output, lang=lang, parse=parse, replace=replace, **reading
+            )
     words, documents = built.vocabulary.tokens, built.documents
     if earlier:
         added = _size(words - earlier.vocabulary.tokens, documents - earlier.documents)

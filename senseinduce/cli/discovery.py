@@ -38,6 +38,7 @@ def discover(
     output: Annotated[
         Path | None, options.output("SENSES", "Save all the senses in this folder.")
     ] = None,
+    replace: options.ReplaceSenses = False,
     method: options.Method = DEFAULT,
     background: options.Background = None,
     seed: options.Seed = 0,
@@ -57,7 +58,7 @@ def discover(
     given = {name: value for name, value in inducing.items() if value} | reading
     with si.scheduler(scheduler):
         findings = si.discover(
-            source, top=top, limit=limit, contrast=contrast, save=output, **given
+            source, top=top, limit=limit, contrast=contrast, save=output, replace=replace, **given
         )
     if json:
         print_json({"words": [finding.as_dict() for finding in findings]})

@@ -8,14 +8,15 @@ from typer import Argument, Option, Typer
 import senseinduce as si
 from senseinduce.cli import options
 from senseinduce.cli.printing import print_json, print_words
-from senseinduce.runtime.errors import SettingError
+from senseinduce.runtime.errors import LossError, SettingError, StoreError
 from senseinduce.runtime.reporting import note
 lazy from senseinduce.editing.history import edit_log
 lazy from senseinduce.editing.teaching.labels import write_sheet
 lazy from senseinduce.editing.teaching.training import rules
 lazy from senseinduce.io.outputs import TABLES, Output
 lazy from senseinduce.runtime.reporting import printable
-lazy from senseinduce.senses.inventory import Inventory, check_inventory_output
+lazy from senseinduce.runtime.store import INVENTORY, check_store_output
+lazy from senseinduce.senses.inventory import Inventory
 lazy from senseinduce.workflows.teach import only_word
 
 app = Typer()
@@ -36,6 +37,7 @@ def edit(
         Path | None, Option(metavar="INDEX", help=f"{_SOURCE}, to describe a split's parts from.")
     ] = None,
     output: _Output = None,
+    replace: options.ReplaceSenses = False,
     examples: options.Examples = 1,
     json: options.Json = False,
 ) -> None:
@@ -59,7 +61,8 @@ def edit(
         return
     edited = si.edit(inventory, action, *arguments or (), index=index)
     entry = log[-1] if action == "undo" else edit_log(edited)[-1]
-    _saved(edited, entry["words"], output or senses, examples, json)
+    edited.save(output or senses, replace=replace)
+    _print_saved(edited, entry["words"], output or senses, examples, json)
     if action == "undo":
         note(f"Undone: {printable(entry['edit'])}.")
 
@@ -136,19 +139,24 @@ def teach(
         seed=seed,
     )
     names = edit_log(taught)[-1]["words"]
-    _saved(taught, [] if rules else names, output or senses, examples, json)
+    try:
+        taught.save(output or senses)
+    except LossError as error:  # its remedy would be --replace, which here means something else
+        raise StoreError(f"{error.loss} Choose another output path.") from error
+    _print_saved(taught, [] if rules else names, output or senses, examples, json)
     if rules:
         _print_rules(taught, names, rules, json)
 
 
 def _opened(senses: Path, output: Path | None) -> Inventory:
-    if output and output.resolve() != senses.resolve():
-        check_inventory_output(output)
+    if output:
+        check_store_output(output, INVENTORY)
     return si.Inventory.open(senses)
 
 
-def _saved(inventory: Inventory, names: list[str], path: Path, examples: int, json: bool) -> None:
-    inventory.save(path)
+def _print_saved(
+    inventory: Inventory, names: list[str], path: Path, examples: int, json: bool
+) -> None:
     if json and names:
         print_json(inventory.as_dict(names))
     else:

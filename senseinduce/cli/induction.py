@@ -53,8 +53,9 @@ def induce(
         int | None, Option(metavar="N", help="With --all: only the N most frequent.")
     ] = None,
     output: Annotated[
-        Path | None, options.output("SENSES", "Save the senses in this folder.")
+        Path | None, options.output("SENSES", "Save the senses in this folder, or add them to it.")
     ] = None,
+    replace: options.ReplaceSenses = False,
     method: Annotated[
         str,
         Option(
@@ -94,25 +95,27 @@ def induce(
         raise SettingError("--limit counts the words of --all. Leave it out when you name words.")
     if (output or keep) and method == "all":
         raise SettingError(
-            "An inventory holds one method's senses. Leave out -o and --keep, or pick a method."
+            "A word is saved with one method's senses. Leave out -o and --keep, or pick a method."
         )
     earlier = si.Inventory.open(keep) if keep else None
     if output:
-        check_inventory_output(output, earlier)
+        check_inventory_output(output, () if keep else words or (), replace=replace)
     asked = inducing | reading
     asked |= {"lang": language("en"), "where": options.conditions(where)}
     if earlier is not None:
         asked["keep"] = earlier
     with si.scheduler(scheduler):
         if everything and output:
-            inventory = si.induce_all(source, output, limit=limit, method=method, **asked)
+            inventory = si.induce_all(
+                source, output, limit=limit, replace=replace, method=method, **asked
+            )
         elif method == "all":
             _compare(source, words or [], asked | {"forms": _forms(forms)}, json)
             return
         else:
             inventory = si.induce(source, words or [], method=method, forms=_forms(forms), **asked)
             if output:
-                inventory.save(output)
+                inventory.save(output, replace=replace)
     if json:
         print_json(inventory.as_dict())
     elif not everything:
@@ -145,11 +148,11 @@ def cluster(
     used = map(context.params.get, ("usages", "save", "background", "lemmas", "stop_words"))
     table = Output(output, TAGS, used, replace=replace)
     if save:
-        check_inventory_output(save)
+        check_inventory_output(save, replace=replace)
     tags, inventory = si.cluster(usages, method=method, lang=language("en"), **inducing, **reading)
+    if save:  # first, as it may still be refused
+        inventory.save(save, replace=replace)
     write_as_table(tags, table)
-    if save:
-        inventory.save(save)
     found = sum(len(word.senses) for word in inventory.values())
     summary = f"Found {counted(found, 'sense')} of {counted(len(inventory), 'word')}"
     note(f"{summary} in {counted(len(tags), 'usage')}.")

@@ -20,6 +20,9 @@ Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Replace = Annotated[
     bool, Option("--replace", help="Overwrite the output, even if that loses what it holds.")
 ]
+ReplaceSenses = Annotated[
+    bool, Option("--replace", help="Drop the words that the output holds, and do not add to them.")
+]
 Examples = Annotated[int, Option(min=0, metavar="N", help="Concordance lines to print a sense.")]
 Scheduler = Annotated[
     str | None, Option(metavar="ADDRESS", help="Work on the dask.distributed cluster there.")

@@ -45,6 +45,7 @@ def map_senses(
     output: Annotated[
         Path | None, options.output("SENSES", "Save here, and leave SENSES as it is.")
     ] = None,
+    replace: options.ReplaceSenses = False,
     wordnet: WordNetFolder = None,
     labels: Annotated[
         Path | None, Option(metavar="USAGES", help="Labelled usages, which overrule the glosses.")
@@ -74,7 +75,7 @@ def map_senses(
         threshold=THRESHOLD if threshold is None else threshold,
         measure=measure,
     )
-    inventory.save(output or senses)
+    inventory.save(output or senses, replace=replace)
     mapped = [inventory[word] for word in words or inventory]
     if json:
         print_json(inventory.as_dict(words))

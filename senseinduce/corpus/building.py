@@ -12,6 +12,7 @@ import numpy as np
 import xxhash
 
 from senseinduce.corpus.language import Language
+from senseinduce.corpus.losses import Guard
 from senseinduce.corpus.repeats import Repeat, Repeats
 from senseinduce.corpus.shard import Shard
 from senseinduce.corpus.stopwords import check_language
@@ -30,8 +31,15 @@ _BLOCK = 1 << 18  # bytes
 class Builder:
     """Fills a draft. The `earlier` state's shards are kept as they are, their text unread."""
 
-    def __init__(self, draft: Draft, language: Language, earlier: Store | None = None) -> None:
+    def __init__(
+        self,
+        draft: Draft,
+        language: Language,
+        earlier: Store | None = None,
+        guard: Guard | None = None,
+    ) -> None:
         self._draft = draft
+        self.guard = guard  # of the index that this one replaces
         self.language = language
         self._earlier = earlier
         content = earlier.content if earlier else {}
@@ -70,6 +78,8 @@ class Builder:
             "vocabulary": add("vocabulary", Vocabulary.schema.dump(vocabulary)),
             "shards": self._old + self._new,
         }
+        if self.guard:
+            self.guard.check(content)
         self._draft.commit(content)
 
     def _old_shards(self) -> Iterator[Shard]:

@@ -1,14 +1,15 @@
 """The index: a corpus as shards of integers, on disk or, for a batch of new text, in memory."""
 
+import dataclasses
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from functools import cached_property, lru_cache
 from itertools import chain
 from typing import Any
 
 from senseinduce.corpus.building import Builder
 from senseinduce.corpus.language import Language
+from senseinduce.corpus.losses import Guard
 from senseinduce.corpus.parsing import Parser
 from senseinduce.corpus.shard import Shard
 from senseinduce.corpus.vocabulary import Vocabulary
@@ -71,6 +72,7 @@ class Index:
         format: str | None = None,
         parse: str | None = None,
         name: str | None = None,
+        replace: bool = False,
     ) -> Index:
         """Index a corpus, and return the index.
 
@@ -82,6 +84,10 @@ class Index:
             encoding, format: The files', where they cannot be told: `koi8-r`, `jsonl`...
             parse: A spaCy model that adds lemmas, parts of speech and dependency arcs.
             name: What messages call the corpus.
+            replace: Whether to drop the documents of an index at `path` that the corpus lacks.
+
+        Raises:
+            StoreError: Documents would be lost. `append` adds to them.
 
         >>> si.Index.build(sample, "sample.index").documents == index.documents
         True
@@ -93,7 +99,9 @@ class Index:
             path = (scratch := Scratch()).path
         reading = {"text_field": text_field, "encoding": encoding, "format": format}
         with drafting(path, INDEX, is_temporary=bool(scratch)) as draft:
-            _fill(Builder(draft, lang), corpus, parse, name, **reading)
+            guard = None if replace else Guard.of(path)
+            _fill(Builder(draft, lang, guard=guard), corpus, parse, name, **reading)
+            del guard  # so that the earlier parts are swept now
             index = cls.open(path)
         if scratch:
             index._scratch, index.cache = scratch, Cache()
@@ -196,7 +204,7 @@ class Index:
             for form, lemma in zip(given, ours, strict=True)
             if given[form] != lemma
         }
-        return replace(self.language, lemmas={**self.language.lemmas, **differing})
+        return dataclasses.replace(self.language, lemmas={**self.language.lemmas, **differing})
 
     def words_of_shard(self, number: int) -> Array:
         """[a shard's own entry] its word."""
@@ -248,6 +256,8 @@ def _fill(
         called = "Standard input" if first == "-" else str(first)
         called += " (and the rest)" * (len(sources) > 1)
         files = builder.sources.admit(find_files(sources, reading["format"]))
+        if builder.guard:
+            builder.guard.check_files(files, is_slow=parse is not None)
         documents = builder.repeats.sift(read_documents(files, **reading), {f.name for f in files})
     if parse is not None:
         documents = Parser(parse, builder.language.code).parse(documents)

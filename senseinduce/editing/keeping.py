@@ -16,6 +16,7 @@ from senseinduce.runtime.arrays import Array
 from senseinduce.runtime.errors import SettingError
 from senseinduce.runtime.parallel import parallel_map, serial_blas
 from senseinduce.runtime.reporting import note
+from senseinduce.senses.contents import as_log
 from senseinduce.senses.inventory import Inventory
 from senseinduce.senses.naming import listing
 from senseinduce.senses.texts import Texts, contexts_of_lines
@@ -32,12 +33,11 @@ def carry_over(old: Inventory, new: Inventory, index: Index) -> Inventory:
     that only the new text has gets a new id, though the old tagger must call it something.
     """
     old.language.check_matches(new.language, "The corpus", "the senses to keep")
-    edited = {name for entry in old.provenance.get("edits", []) for name in entry["words"]}
-    edited.update(old.provenance.get("kept_edits", []))
-    if lost := sorted(name for name in edited if name not in new or not new[name].senses):
+    edited = old.contents.edited.intersection(new)
+    if lost := sorted(name for name in edited if not new[name].senses):
         raise SettingError(
             f"Your edits of {', '.join(lost)} would be lost, as no new senses are there to carry "
-            "them. Induce every edited word again, from a corpus that holds it."
+            "them. Leave those words out, or give a corpus that has more of them."
         )
     texts = Texts(index)
     if any(old[name].labels for name in edited):
@@ -53,8 +53,7 @@ def carry_over(old: Inventory, new: Inventory, index: Index) -> Inventory:
     names = [name for name in new if name in old.targets and new[name].senses]
     with serial_blas():
         words = list(parallel_map(carried, names))
-    provenance = {"edited": True, "kept_edits": sorted(edited)} if edited else {}
-    return new.with_words(words, provenance).inheriting(old)
+    return new.with_words(words, as_log([], edited)).inheriting(old)
 
 
 def _matched(old: Inventory, new: Inventory, index: Index, name: str) -> Word:
@@ -91,7 +90,8 @@ def _overlaps(before: Word, old: Inventory, after: Word, index: Index) -> Array:
     assert after.usages
     usages = after.usages
     sample = Occurrences(*np.array([usages.shards, usages.firsts, usages.lasts], np.int64))
-    tags = before.predict(contexts_of(index, sample), old.space, with_dropped=True).senses
+    space = old.origin(before).space
+    tags = before.predict(contexts_of(index, sample), space, with_dropped=True).senses
     counts = np.zeros((after.cluster_count + 1, len(before.groups(with_dropped=True)) + 1))
     np.add.at(counts, (usages.clusters, tags), 1)
     return counts[:-1, :-1]
@@ -106,7 +106,7 @@ def _shown(before: Word, after: Word, new: Inventory) -> Array:
             shown[:, old] = True
             continue
         contexts = contexts_of_lines(lines, after, new)
-        tags = after.predict(contexts, new.space, with_dropped=True).senses
+        tags = after.predict(contexts, new.origin(after).space, with_dropped=True).senses
         counts = np.bincount(tags + 1, minlength=len(after.senses) + 1)[1:]
         shown[:, old] = counts >= min(_FEWEST_EXAMPLES * len(lines), _ENOUGH_EXAMPLES)
     return shown
@@ -148,6 +148,6 @@ def _taught_again(before: Word, word: Word, new: Inventory, texts: Texts) -> Wor
     absent = {sense.id: unmapped(sense) for _, sense in pairs if sense.id not in ids}
     plan = Plan(word, allows_new=False, replaces=False, drafts=list(absent.values()))
     plan.add([Annotation("", line, sense.id) for line, sense in pairs], {})
-    teacher = Teacher(word, new, texts, new.provenance.get("seed", 0))
+    teacher = Teacher(word, new, texts, new.origin(word).provenance.get("seed", 0))
     taught = plan.taught(teacher, before.learner, bootstraps=False)
     return replace(taught, retired={i: f for i, f in taught.retired.items() if i not in absent})

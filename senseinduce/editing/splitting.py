@@ -37,7 +37,7 @@ def split(
         return inventory, _divided(word, source, sense, groups)
     texts = Texts.open(index, inventory)
     inventory = texts.lending_space(inventory)
-    teacher = Teacher(word, inventory, texts, inventory.provenance.get("seed", 0))
+    teacher = Teacher(word, inventory, texts, inventory.origin(word).provenance.get("seed", 0))
     with serial_blas():
         if not groups:
             return inventory, _clustered(teacher, sense, parts or 2)
@@ -84,7 +84,7 @@ def _from_text(teacher: Teacher, word: Word) -> Word:
     model = word.model.without_drops()
     groups = word.sense_of(range(word.cluster_count), with_dropped=True)
     induced = Induced(model.encoder, model.scorer, groups, model.merges, structure=word.structure)
-    described = redescribed(word, induced, teacher.pool(), teacher.inventory.space)
+    described = redescribed(word, induced, teacher.pool(), teacher.space)
     found = {sense.clusters: sense for sense in described.senses}
     senses = [inheriting(sense, found.get(sense.clusters, sense)) for sense in word.senses]
     return with_senses(replace(described, senses=word.senses), senses)
@@ -92,7 +92,7 @@ def _from_text(teacher: Teacher, word: Word) -> Word:
 
 def _clustered(teacher: Teacher, sense: Sense, parts: int) -> Word:
     """Part the sense's usages by k-means, and train a tagger that tells the parts apart."""
-    word, pool, space = teacher.word, teacher.pool(), teacher.inventory.space
+    word, pool, space = teacher.word, teacher.pool(), teacher.space
     number, tags = word.senses.index(sense), teacher.tags(pool)
     encoder = vector_encoder(word, pool, teacher.inventory)
     assert encoder

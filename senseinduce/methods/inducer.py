@@ -25,6 +25,7 @@ from senseinduce.runtime.errors import InputError, SettingError
 from senseinduce.runtime.files import locked, replacing
 from senseinduce.runtime.parallel import process_map, serial_blas, slices, task_map
 from senseinduce.runtime.reporting import counted, note
+from senseinduce.senses.contents import Contents
 from senseinduce.senses.inventory import Inventory
 from senseinduce.senses.storage import as_block, from_block, pack_word, unpack_word
 from senseinduce.senses.word import Word
@@ -62,7 +63,8 @@ class Inducer:
             "method": self.method.name,
             "settings": asdict(self.method),
             "seed": self.seed,
-            "corpus": {"tokens": index.vocabulary.tokens, "fingerprint": index.fingerprint},
+            "corpus": {"tokens": index.vocabulary.tokens, "fingerprint": index.fingerprint}
+            | ({"annotated": True} if index.text_language != index.language else {}),
             "background": None if background is index else background.fingerprint,
             "release": version("senseinduce"),
         } | more
@@ -134,7 +136,8 @@ def resumable(
     with locked(folder / _LOCK, path):
         files = _induce_missing(inducer, targets, where, provenance, folder)
         space = inducer.space_for(unpack_word(entry(name), with_details=False) for name in numbers)
-        yield Inventory(targets, entry, inducer.index.text_language, provenance, space)
+        language = inducer.index.text_language
+        yield Inventory(Contents.induced(targets, entry, language, provenance, space))
         read.cache_clear()
         with suppress(OSError):
             for file in folder.iterdir():

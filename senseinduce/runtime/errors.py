@@ -1,5 +1,6 @@
 """The errors that a user can mend. Each message gives the place, the cause and the way out."""
 
+from senseinduce.runtime.reporting import option
 from senseinduce.runtime.terminal import escaped
 
 _SHOWN_PROBLEMS = 10
@@ -25,6 +26,19 @@ class InputError(SenseinduceError):
 
 class StoreError(SenseinduceError):
     """An index, inventory or output that is missing, damaged, foreign or not writable."""
+
+
+class LossError(StoreError):
+    """Writing would lose work that a store holds."""
+
+    def __init__(self, loss: str, remedy: str) -> None:
+        super().__init__(loss, remedy)
+        self.loss = loss
+        replacing = option("replace", True)
+        self._ways = f"{remedy}, choose another output path, or drop all it holds with {replacing}."
+
+    def __str__(self) -> str:
+        return escaped(f"{self.loss} {self._ways}")
 
 
 class SettingError(SenseinduceError, ValueError):

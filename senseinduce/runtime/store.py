@@ -44,12 +44,16 @@ class Kind:
 
 
 INDEX = Kind("index", 2, "senseinduce index", patience=1)
-INVENTORY = Kind("inventory", 1, "senseinduce induce", patience=60)
+INVENTORY = Kind("inventory", 2, "senseinduce induce", patience=60)
 
 
 def is_store(path: PathLike) -> bool:
     """Whether we made this folder, even if it is now damaged or was never finished."""
     return any(os.path.lexists(Path(path) / name) for name in (MANIFEST, _LOCK))
+
+
+def was_finished(path: PathLike) -> bool:
+    return os.path.lexists(Path(path, MANIFEST))
 
 
 def holds(path: object, kind: Kind) -> bool:
@@ -230,7 +234,7 @@ def drafting(path: PathLike, kind: Kind, *, is_temporary: bool = False) -> Itera
             yield Draft(path.absolute(), kind, is_temporary)
         finally:
             _sweep(path)
-            if not os.path.lexists(path / MANIFEST):
+            if not was_finished(path):
                 with suppress(OSError):  # while we hold the lock, so that it is never another's
                     (path / _LOCK).unlink()
                     if is_new:

@@ -1,7 +1,7 @@
 """An inventory: the senses of some words, with all that it takes to show and to tag them."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace as altered
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import Any
@@ -9,24 +9,22 @@ from typing import Any
 from senseinduce.corpus.language import Language
 from senseinduce.corpus.target import Target
 from senseinduce.io.records import Document, Usage
-from senseinduce.runtime.arrays import Arrays
-from senseinduce.runtime.errors import StoreError, UnknownWordError
+from senseinduce.runtime.errors import UnknownWordError
 from senseinduce.runtime.files import PathLike
-from senseinduce.runtime.reporting import listener, option
-from senseinduce.runtime.store import INVENTORY, Store, check_store_output, drafting
+from senseinduce.runtime.store import INVENTORY, Store, check_store_output, drafting, was_finished
+from senseinduce.senses.adding import Seen, added, check_edits
+from senseinduce.senses.contents import Contents, Origin
 from senseinduce.senses.sense import Tag
-from senseinduce.senses.storage import Saved, as_block, pack_catalogue, pack_word, unpack_word
+from senseinduce.senses.storage import digest, packed, read_contents, read_word, write_contents
 from senseinduce.senses.word import Word
 lazy from senseinduce.corpus.index import Index
 lazy from senseinduce.senses.tagger import Tagger
-lazy from senseinduce.vectors.space import LazySpace, Space
+lazy from senseinduce.vectors.space import LazySpace
 lazy from senseinduce.viz.notebook import inventory_html
 
-_BLOCK_WORDS = 64
 _OPEN_WORDS = 256
 
 Text = str | Document | Usage
-Entries = Callable[[str], Word | Arrays]  # a name to its word, which may still be packed
 
 
 class Inventory(Mapping[str, Word]):
@@ -35,29 +33,20 @@ class Inventory(Mapping[str, Word]):
     Attributes:
         targets: By name, what each word covers: its lemma, part of speech and forms.
         language: How text is read for it.
-        provenance: The method, its settings, the seed, the corpus and the log of edits.
 
     >>> list(senses), senses["cranes"].name
     (['bass', 'crane', 'mole'], 'crane')
     """
 
-    def __init__(
-        self,
-        targets: Iterable[Target],
-        entry: Entries,
-        language: Language,
-        provenance: dict[str, Any],
-        space: LazySpace | None = None,
-    ) -> None:
-        self.targets = {target.name: target for target in targets}
-        self.language = language
-        self.provenance = provenance
-        self._entry = entry
-        self._load = lru_cache(_OPEN_WORDS)(partial(_unpacked, entry))
-        self._outline = lru_cache(_OPEN_WORDS)(partial(_unpacked, entry, with_details=False))
-        self._space = space
-        self._versions: dict[Path, dict[str, Any]] = {}  # what it was opened from, or saved as
-        self._sources: set[Path] = set()  # those of them that its words may be read from
+    def __init__(self, contents: Contents, seen: Mapping[Path, Seen] = {}) -> None:
+        self.contents = contents
+        self.targets: dict[str, Target] = contents.targets
+        self.language = contents.language
+        self._load = lru_cache(_OPEN_WORDS)(partial(read_word, contents.entry))
+        self._outline = lru_cache(_OPEN_WORDS)(
+            partial(read_word, contents.entry, with_details=False)
+        )
+        self._seen = dict(seen)  # in each folder that it was opened from, or saved in
 
     @classmethod
     def of(
@@ -70,55 +59,53 @@ class Inventory(Mapping[str, Word]):
         """An inventory of words that are in memory."""
         by_name = {word.name: word for word in words}
         targets = [word.target for word in by_name.values()]
-        return cls(targets, by_name.__getitem__, language, provenance, space)
+        return cls(Contents.induced(targets, by_name.__getitem__, language, provenance, space))
 
     @classmethod
     def open(cls, path: PathLike) -> Inventory:
-        """Open the inventory that `save` put at `path`. Words are read when they are asked for."""
-        saved = Saved(Store(path, INVENTORY))
-        with saved.store.reading():
-            provenance, has_space = dict(saved.content["provenance"]), saved.content["space"]
-        space = saved.space if has_space else None
-        opened = cls(saved.targets, saved.word, saved.language, provenance, space)
-        opened._versions[saved.store.path.resolve()] = saved.content
-        opened._sources = set(opened._versions)
-        return opened
+        """Open the inventory that `save` put at `path`. Later changes there do not reach it."""
+        contents = read_contents(store := Store(path, INVENTORY))
+        return cls(contents, {store.path: partial(digest, contents)})
 
-    def save(self, path: PathLike, *, over_edits: bool = False) -> None:
-        """Write a folder that stands alone. An earlier inventory there is replaced atomically.
+    def save(self, path: PathLike, *, replace: bool = False) -> None:
+        """Write a folder that stands alone, or add to the inventory there, in one step.
+
+        Words of the same names are renewed. The others stay, with their edits and mappings.
 
         Args:
             path: The folder.
-            over_edits: Whether to replace an edited one that is not the one that was opened.
+            replace: Whether to drop all that it holds.
 
         Raises:
-            StoreError: Work would be lost: such edits, or a change made since this was opened.
+            StoreError: Work would be lost: a renewed word's edits, or a change made to it since
+                this was opened. Or the words there were made with other language settings.
 
         >>> senses.only(["bass"]).save("senses")
+        >>> senses.only(["mole"]).save("senses")
         >>> list(si.Inventory.open("senses"))
-        ['bass']
+        ['bass', 'mole']
         """
-        names = list(self.targets)
+        ours = packed(self.contents)
         with drafting(path, INVENTORY) as draft:
-            check_inventory_output(path, self, over_edits=over_edits)
-            blocks = []
-            for start in range(0, len(names), _BLOCK_WORDS):
-                entries = map(self._entry, names[start : start + _BLOCK_WORDS])
-                packed = [pack_word(e) if isinstance(e, Word) else e for e in entries]
-                blocks.append(draft.add("words", as_block(packed)))
-            catalogue = pack_catalogue(self.targets.values(), self.language)
-            content = {
-                "provenance": self.provenance,
-                "catalogue": draft.add("catalogue", catalogue),
-                "space": self._space and draft.add("space", self._space().arrays),
-                "block_words": _BLOCK_WORDS,
-                "blocks": blocks,
-            }
-            draft.commit(content)
-            versions, folder = self._versions, Path(path).resolve()
-            if folder in self._sources:  # the blocks that we read from are about to go
-                vars(self).update(vars(Inventory.open(path)))
-            self._versions = versions | {folder: _saved(path)}
+            folder, stored = Path(path).resolve(), None if replace else stored_at(path)
+            seen = self._seen.get(folder, lambda name: None)
+            write_contents(draft, added(ours, stored, seen, Path(path)) if stored else ours)
+            del stored  # so that its parts are swept now
+        self._seen[folder] = {name: digest(ours, name) for name in self}.get
+
+    @cached_property
+    def provenance(self) -> dict[str, Any]:
+        """The log of edits, and what all its words share of method, settings, seed and corpus."""
+        return self._shared(self) | self.contents.log
+
+    def origin(self, word: Word) -> Origin:
+        """How a word was induced: its own `provenance`, and the word `space` of its tagger."""
+        return self.contents.origins[word.name]
+
+    def methods(self, names: Iterable[str]) -> list[str]:
+        """The methods that induced these words, each once."""
+        found = (self.contents.origins[name].provenance.get("method") for name in names)
+        return [str(method) for method in dict.fromkeys(found) if method]
 
     def tag(self, text: Text | Index | Iterable[Text], *, threshold: float = 0.0) -> list[Tag]:
         """Tag this inventory's words.
@@ -139,14 +126,17 @@ class Inventory(Mapping[str, Word]):
         texts = enumerate([text] if isinstance(text, Text) else text, 1)
         return list(tagger.tag(Document(t, str(n)) if isinstance(t, str) else t for n, t in texts))
 
-    def with_words(
-        self, words: Iterable[Word], provenance: Mapping[str, Any] | None = None
-    ) -> Inventory:
-        """A copy in which these words replace those of the same names, with more provenance."""
-        entry = partial(_changed_or_else, {word.name: word for word in words}, self._entry)
-        merged = {**self.provenance, **(provenance or {})}
-        copy = Inventory(self.targets.values(), entry, self.language, merged, self._space)
-        return copy.inheriting(self)
+    def with_words(self, words: Iterable[Word], log: Mapping[str, Any] = {}) -> Inventory:
+        """A copy in which these words replace those of the same names, with changes to its log."""
+        contents = self.contents.with_entries({word.name: word for word in words})
+        return Inventory(altered(contents, log={**contents.log, **log}), self._seen)
+
+    def with_space(self, space: LazySpace) -> Inventory:
+        """A copy in which the words that have no word space have this one."""
+        origins = self.contents.origins
+        lent = {o: Origin(o.provenance, space) for o in origins.values() if not o.has_space}
+        origins = {name: lent.get(origin, origin) for name, origin in origins.items()}
+        return Inventory(altered(self.contents, origins=origins), self._seen)
 
     def choose(self, words: str | Iterable[str] | None) -> list[Word]:
         """The words that these name, each once; or, where none is named, all."""
@@ -155,8 +145,9 @@ class Inventory(Mapping[str, Word]):
 
     def only(self, words: Iterable[str]) -> Inventory:
         """A copy with these words and no others."""
-        targets = [self[word].target for word in words]
-        return Inventory(targets, self._entry, self.language, self.provenance, self._space)
+        contents = self.contents.only(w if w in self.targets else self[w].name for w in words)
+        seen = {path: partial(_among, contents.targets, s) for path, s in self._seen.items()}
+        return Inventory(contents, seen)
 
     def outline(self, name: str) -> Word:
         """Enough of a word to tag it, and quick to read: it may lack clues, examples and usages."""
@@ -164,19 +155,8 @@ class Inventory(Mapping[str, Word]):
 
     def inheriting(self, earlier: Inventory) -> Inventory:
         """Let this one be saved over the version that `earlier` was opened from."""
-        self._versions |= earlier._versions
-        self._sources |= earlier._sources
+        self._seen |= earlier._seen
         return self
-
-    @property
-    def has_space(self) -> bool:
-        return self._space is not None
-
-    def space(self) -> Space:
-        """The word space that its taggers share."""
-        if self._space is None:
-            raise StoreError("This inventory has no word space: its method needs none.")
-        return self._space()
 
     def look_up(self, word: str, pos: str = "") -> Word | None:
         """The entry for a lemma or a form, in the part of speech `pos` or in none; else None."""
@@ -199,8 +179,22 @@ class Inventory(Mapping[str, Word]):
         return tuple(form for name in names for form in self.targets[name].forms or ())
 
     def as_dict(self, words: Iterable[str] | None = None) -> dict[str, Any]:
-        """The provenance, and `words` or all, as plain data: what `show --json` prints."""
-        return {"words": [self[name].as_dict() for name in words or self], **self.provenance}
+        """The provenance, and `words` or all, as plain data: what `show --json` prints.
+
+        Where the words were induced in different ways, each has a `provenance` of its own.
+        """
+        names = [name if name in self.targets else self[name].name for name in words or self]
+        shared, origins = self._shared(names), self.contents.origins
+        shown = [self[name].as_dict() for name in names]
+        if any(origins[name].provenance != shared for name in names):
+            for name, word in zip(names, shown, strict=True):
+                word["provenance"] = origins[name].provenance
+        return {"words": shown, **shared, **self.contents.log}
+
+    def _shared(self, names: Iterable[str]) -> dict[str, Any]:
+        origins = dict.fromkeys(map(self.contents.origins.__getitem__, names))
+        first, *others = [origin.provenance for origin in origins] or [{}]
+        return {k: v for k, v in first.items() if all((k, v) in o.items() for o in others)}
 
     @cached_property
     def _names(self) -> dict[str, list[str]]:
@@ -219,8 +213,7 @@ class Inventory(Mapping[str, Word]):
         raise UnknownWordError(f"{name!r} is not in this inventory, which has: {shown}.")
 
     def __reduce__(self) -> tuple[Any, ...]:
-        targets = list(self.targets.values())
-        return Inventory, (targets, self._entry, self.language, self.provenance, self._space)
+        return Inventory, (self.contents,)
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.targets)
@@ -237,41 +230,25 @@ class Inventory(Mapping[str, Word]):
         return inventory_html(self)
 
 
-def check_inventory_output(
-    path: PathLike, heir: Inventory | None = None, *, over_edits: bool = False
-) -> None:
-    """Refuse a path that holds anything but an inventory, or work that `heir` does not carry on."""
+def stored_at(path: PathLike) -> Contents | None:
+    """What a writer would add to. It is refused if that is anything but an inventory."""
     check_store_output(path, INVENTORY)
-    saved = _saved(path)
-    opened = None if heir is None else heir._versions.get(Path(path).resolve())
-    if opened is not None and saved not in ({}, opened):
-        raise StoreError(
-            f"Another command has changed {path} since it was opened here, and saving would "
-            "lose that change. Run this again, or save elsewhere."
-        )
-    if opened is None and not over_edits and saved.get("provenance", {}).get("edited"):
-        keeping = "senseinduce induce " * listener.get().flags + option("keep", str(path))
-        raise StoreError(
-            f"{path} carries your edits, which would be lost. Choose another output path, "
-            f"or carry them over with `{keeping}`."
-        )
+    return read_contents(Store(path, INVENTORY)) if was_finished(path) else None
+
+
+def check_inventory_output(
+    path: PathLike, renewed: Iterable[str] = (), *, replace: bool = False
+) -> None:
+    """Refuse before the work what `save` would refuse after inducing the words `renewed` afresh."""
+    if replace:
+        check_store_output(path, INVENTORY)
+    elif stored := stored_at(path):
+        check_edits(stored.edited.intersection(renewed), Path(path))
 
 
 def as_inventory(senses: Inventory | PathLike) -> Inventory:
     return senses if isinstance(senses, Inventory) else Inventory.open(senses)
 
 
-def _unpacked(entry: Entries, name: str, with_details: bool = True) -> Word:
-    word = entry(name)
-    return word if isinstance(word, Word) else unpack_word(word, with_details=with_details)
-
-
-def _changed_or_else(changed: dict[str, Word], entry: Entries, name: str) -> Word | Arrays:
-    return changed.get(name) or entry(name)
-
-
-def _saved(path: PathLike) -> dict[str, Any]:
-    """The content of the inventory there; nothing if none opens."""
-    with suppress(StoreError):
-        return Store(path, INVENTORY).content
-    return {}
+def _among(names: Mapping[str, Target], seen: Seen, name: str) -> str | None:
+    return seen(name) if name in names else None

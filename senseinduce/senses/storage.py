@@ -1,18 +1,21 @@
-"""The stored form of an inventory, format 1. Every name that reaches the disk is written out here,
+"""The stored form of an inventory, format 2. Every name that reaches the disk is written out here,
 or in the `schema` of a language, a space, an encoder or a scorer.
 
 A word is two compressed arrays. Its outline is all that tagging needs. Its details, far slower to
 read, are all the rest.
+
+The manifest lists the origins, each a provenance and a word space, and the catalogue gives each
+word's. Format 1 had one for all the words, with the log of edits inside its provenance.
 """
 
-from collections.abc import Iterable
 from dataclasses import replace
-from functools import lru_cache
-from itertools import pairwise
+from functools import cache, lru_cache, partial
+from itertools import batched, pairwise
 from typing import Any
 
 import numpy as np
 import orjson
+import xxhash
 import zstandard
 
 from senseinduce.corpus.concordance import Example
@@ -29,7 +32,8 @@ from senseinduce.runtime.arrays import (
     unpack_words,
 )
 from senseinduce.runtime.schema import Schema
-from senseinduce.runtime.store import Store
+from senseinduce.runtime.store import Draft, Store
+from senseinduce.senses.contents import Contents, Entries, Origin
 from senseinduce.senses.sense import Match, Sense
 from senseinduce.senses.word import Usages, Word, WordGraph
 lazy from senseinduce.vectors.space import Space
@@ -54,35 +58,113 @@ _SHARED: dict[str, dict[str, Any]] = {
     "extras": {"labels": (), "learner": ""},
 }
 _SHORT = 200  # numbers; an array of no more is not worth splitting into planes
+_BLOCK_WORDS = 64
 _OPEN_BLOCKS = 16  # each holds a file descriptor
 
 
-class Saved:
-    """The words and the space of a saved inventory. Another process gets only its path."""
+class _Saved:
+    """Reads a store's words and spaces when they are asked for. Another process gets its path."""
 
     def __init__(self, store: Store) -> None:
-        self.store, self.content = store, store.content
-        self._block = lru_cache(_OPEN_BLOCKS)(self.store.read)
-        self._space: Space | None = None
-        with self.store.reading():
-            catalogue = orjson.loads(self._block(self.content["catalogue"])["json"].data)
-            self.language = Language.from_json(catalogue["language"])
-            self.targets = [Target(**TARGET.load_row(row)) for row in _frozen(catalogue["targets"])]
+        self._store, self._content = store, store.content
+        self._block = lru_cache(_OPEN_BLOCKS)(store.read)
+        self._spaces: dict[str, Space] = {}
+        self.catalogue = orjson.loads(self._block(store.content["catalogue"])["json"].data)
+        self.targets = [Target(**TARGET.load_row(r)) for r in _frozen(self.catalogue["targets"])]
         self._positions = {target.name: position for position, target in enumerate(self.targets)}
 
     def word(self, name: str) -> Arrays:
-        with self.store.reading():
-            number, position = divmod(self._positions[name], self.content["block_words"])
-            return from_block(self._block(self.content["blocks"][number]), position)
+        with self._store.reading():
+            number, position = divmod(self._positions[name], self._content["block_words"])
+            return from_block(self._block(self._content["blocks"][number]), position)
 
-    def space(self) -> Space:
-        if self._space is None:
-            with self.store.reading():
-                self._space = Space.load(self.store.read(self.content["space"]))
-        return self._space
+    def space(self, part: str) -> Space:
+        if part not in self._spaces:
+            with self._store.reading():
+                self._spaces[part] = Space.load(self._store.read(part))
+        return self._spaces[part]
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Saved, (self.store,)
+        return _Saved, (self._store,)
+
+
+def read_contents(store: Store) -> Contents:
+    with store.reading():
+        saved, content = _Saved(store), store.content
+        if "origins" not in content:  # format 1
+            provenance = dict(content["provenance"])
+            log = {
+                k: provenance.pop(k) for k in ("edited", "edits", "kept_edits") if k in provenance
+            }
+            content = {"origins": [content | {"provenance": provenance}], "log": log}
+        origins = [
+            Origin(dict(each["provenance"]), each["space"] and partial(saved.space, each["space"]))
+            for each in content["origins"]
+        ]
+        targets = {target.name: target for target in saved.targets}
+        numbers = saved.catalogue.get("origins", [0] * len(targets))
+        by_name = {name: origins[number] for name, number in zip(targets, numbers, strict=True)}
+        language = Language.from_json(saved.catalogue["language"])
+        return Contents(targets, saved.word, language, by_name, dict(content["log"]))
+
+
+def write_contents(draft: Draft, contents: Contents) -> None:
+    names = list(contents.targets)
+    blocks = [
+        draft.add("words", as_block([_packed(contents.entry(name)) for name in batch]))
+        for batch in batched(names, _BLOCK_WORDS, strict=False)
+    ]
+    origins: list[dict[str, Any]] = []
+    spaces: dict[int, tuple[Space, str]] = {}  # by identity, so that none is written twice
+
+    @cache
+    def number(origin: Origin) -> int:
+        part = None
+        if origin.has_space:
+            if id(space := origin.space()) not in spaces:
+                spaces[id(space)] = space, draft.add("space", space.arrays)
+            part = spaces[id(space)][1]
+        stored = orjson.loads(orjson.dumps({"provenance": origin.provenance, "space": part}))
+        if stored not in origins:
+            origins.append(stored)
+        return origins.index(stored)
+
+    catalogue = {
+        "targets": [list(TARGET.dump(target).values()) for target in contents.targets.values()],
+        "language": Language.schema.dump(contents.language),
+        "origins": [number(contents.origins[name]) for name in names],
+    }
+    content = {
+        "origins": origins,
+        "log": contents.log,
+        "catalogue": draft.add("catalogue", {"json": pack_json(catalogue)}),
+        "block_words": _BLOCK_WORDS,
+        "blocks": blocks,
+    }
+    draft.commit(content)
+
+
+def read_word(entry: Entries, name: str, *, with_details: bool = True) -> Word:
+    word = entry(name)
+    return word if isinstance(word, Word) else unpack_word(word, with_details=with_details)
+
+
+def packed(contents: Contents) -> Contents:
+    """With no word left to pack, so that each is packed once."""
+    entries = ((name, contents.entry(name)) for name in contents.targets)
+    return contents.with_entries({n: pack_word(e) for n, e in entries if isinstance(e, Word)})
+
+
+def digest(contents: Contents, name: str) -> str | None:
+    """Of all that a word holds; None if it is not there."""
+    if name not in contents.targets:
+        return None
+    word = _packed(contents.entry(name))
+    return "".join(xxhash.xxh3_64_hexdigest(word[half].data) for half in _HALVES)
+
+
+def _packed(entry: Word | Arrays) -> Arrays:
+    return pack_word(entry) if isinstance(entry, Word) else entry
 
 
 def as_block(words: list[Arrays]) -> Arrays:
@@ -94,11 +176,6 @@ def as_block(words: list[Arrays]) -> Arrays:
 
 def from_block(block: Arrays, position: int) -> Arrays:
     return {half: block[f"{position}/{half}"] for half in _HALVES}
-
-
-def pack_catalogue(targets: Iterable[Target], language: Language) -> Arrays:
-    rows = [list(TARGET.dump(target).values()) for target in targets]
-    return {"json": pack_json({"targets": rows, "language": Language.schema.dump(language)})}
 
 
 def pack_word(word: Word) -> Arrays:

@@ -24,9 +24,9 @@ from senseinduce.runtime.arrays import Array, offsets
 from senseinduce.runtime.errors import SettingError
 from senseinduce.runtime.kernel import kernel
 from senseinduce.runtime.parallel import parallel_map, process_map, slices, task_map
+from senseinduce.senses.contents import Origin
 from senseinduce.senses.sense import Tag
 from senseinduce.senses.word import Word
-lazy from senseinduce.vectors.space import Space
 
 NOT_IN_INVENTORY = "the word has no senses in this inventory"
 NOT_IN_TEXT = "the word is not in the text"
@@ -51,7 +51,7 @@ class Taggable(Protocol):
     def name_of(self, word: str, pos: str = "") -> str | None: ...
     def forms_of(self, usage: Usage) -> tuple[str, ...]: ...
     def outline(self, name: str) -> Word: ...
-    def space(self) -> Space: ...
+    def origin(self, word: Word) -> Origin: ...
 
 
 class Tagger:
@@ -298,7 +298,7 @@ def _answer(
         contexts_of(index, occurrences[rows], with_sources=False)
         for rows in slices(len(occurrences), _BATCH_USAGES)
     )
-    return [Answers.of(word.predict(part, inventory.space)) for part in parts]
+    return [Answers.of(word.predict(part, inventory.origin(word).space)) for part in parts]
 
 
 @kernel

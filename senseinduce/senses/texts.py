@@ -62,12 +62,8 @@ class Texts:
         return sample(self.index, found, size, seed)[0]
 
     def lending_space(self, inventory: Inventory) -> Inventory:
-        """The inventory with this text's word space, if it has none of its own."""
-        if inventory.has_space:
-            return inventory
-        parts = inventory.targets.values(), inventory.__getitem__, inventory.language
-        lent = Inventory(*parts, inventory.provenance, lambda: Space.of(self.index))
-        return lent.inheriting(inventory)
+        """The inventory with this text's word space for the words that have none."""
+        return inventory.with_space(lambda: Space.of(self.index))
 
 
 def locate_usages(

@@ -61,7 +61,7 @@ def write_explorer(
             )
             advance(1)
 
-    about = f"{counted(len(names), 'word')} · {inventory.provenance.get('method', '')}"
+    about = " · ".join([counted(len(names), "word"), *inventory.methods(names)])
     # With no "<" in it, nothing in the data can end its element.
     data = orjson.dumps({"about": about, "words": entries}).decode().replace("<", "\\u003c")
     script = asset("viewport.js") + asset("explorer.js")

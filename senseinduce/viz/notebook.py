@@ -23,7 +23,7 @@ def word_html(word: Word) -> str:
 
 def inventory_html(inventory: Inventory) -> str:
     """A line for each word, which in a small inventory unfolds to the word's picture."""
-    method = as_markup(str(inventory.provenance.get("method", "")))
+    method = as_markup(" · ".join(inventory.methods(inventory)))
     parts = [f"<b>{counted(len(inventory), 'word')}</b> {_quiet(method)}"]
     for row, word in enumerate(islice(inventory.values(), _LISTED_WORDS)):
         colours = colours_of(word)

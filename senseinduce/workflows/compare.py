@@ -79,7 +79,7 @@ def compare(
     for name, word in next(iter(inventories.values())).items():
         contexts, _ = sample(index, find(index, word.target, where)[0], _USAGES, seed)
         labels = {
-            method: senses[name].predict(contexts, senses.space).senses
+            method: senses[name].predict(contexts, senses.origin(senses[name]).space).senses
             for method, senses in inventories.items()
         }
         table = agreement[name] = {method: {} for method in labels}

@@ -3,7 +3,7 @@
 import tempfile
 from dataclasses import dataclass
 from functools import partial
-from itertools import islice
+from heapq import nlargest
 from pathlib import Path
 from typing import Any, Unpack, cast
 
@@ -58,6 +58,7 @@ def discover(
     limit: int | None = None,
     contrast: Contrast | None = None,
     save: PathLike | None = None,
+    replace: bool = False,
     **options: Unpack[InductionOptions],
 ) -> list[Finding]:
     """Rank words by how clearly they are ambiguous.
@@ -67,7 +68,8 @@ def discover(
         top: How many words to return; None for all.
         limit: Looks at so many of the commonest words: of a corpus, 5,000 by default.
         contrast: A field and two of its values. Ranks by how far the senses differ between them.
-        save: A folder to keep a corpus's senses in.
+        save: A folder to keep a corpus's senses in, beside the words that it holds.
+        replace: Whether to drop all that `save` holds.
         **options: For a corpus, as for `induce`.
 
     Returns:
@@ -92,7 +94,7 @@ def discover(
         return _rank(as_inventory(cast(Any, source)), limit, top, contrast)
 
     if save:
-        check_inventory_output(save)
+        check_inventory_output(save, replace=replace)
     opened = open_inducer(source, **options)
     index = opened.index
     if contrast:
@@ -101,14 +103,16 @@ def discover(
     with tempfile.TemporaryDirectory(prefix="senseinduce-", ignore_cleanup_errors=True) as scratch:
         path = save or Path(scratch, "senses")
         options["background"] = opened.background
-        inventory = induce_all(index, path, limit=limit or LIMIT, **options)
+        inventory = induce_all(index, path, limit=limit or LIMIT, replace=replace, **options)
         return _rank(inventory, None, top, contrast)
 
 
 def _rank(
     inventory: Inventory, limit: int | None, top: int | None, contrast: Contrast | None
 ) -> list[Finding]:
-    names = list(islice(inventory, limit))
+    names = list(inventory)
+    if limit:
+        names = nlargest(limit, names, key=lambda name: inventory.outline(name).count)
     batches = [names[rows] for rows in slices(len(names), _BATCH_WORDS)]
     weighed = process_map(partial(_weigh, inventory, contrast), batches, "Ranking")
     found = {name: evidence for batch in weighed for name, evidence in batch.items()}
@@ -120,12 +124,11 @@ def _rank(
 
 
 def _weigh(inventory: Inventory, contrast: Contrast | None, names: list[str]) -> dict[str, Rating]:
-    space = inventory.space if inventory.has_space else None
     found = {}
     for name in names:
         if len(inventory.outline(name).senses) > 1 and (word := inventory[name]).usages:
             if contrast is None:
-                found[name] = ambiguity.ambiguity(word, space)
+                found[name] = ambiguity.ambiguity(word, inventory.origin(word).lazy_space)
             elif evidence := shares.contrast(word, contrast[0], contrast[1:]):
                 found[name] = evidence
     return found

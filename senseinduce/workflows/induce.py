@@ -1,7 +1,7 @@
 """Inducing the senses of chosen words, or of a corpus's whole vocabulary."""
 
+import dataclasses
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, Unpack
 
@@ -17,7 +17,8 @@ from senseinduce.methods.inducer import Inducer, check_numbers, content_words, r
 from senseinduce.runtime.errors import SettingError, UnknownWordError
 from senseinduce.runtime.files import PathLike
 from senseinduce.runtime.reporting import listener, note, option
-from senseinduce.senses.inventory import Inventory, as_inventory, check_inventory_output
+from senseinduce.senses.adding import check_edits, check_language
+from senseinduce.senses.inventory import Inventory, as_inventory, check_inventory_output, stored_at
 from senseinduce.senses.word import Word
 lazy from senseinduce.editing.keeping import carry_over
 
@@ -89,7 +90,8 @@ def induce(
         target = resolve(index, typed, forms.get(typed))
         if target.pos and not index.vocabulary.entry_classes.any():
             note(f"This corpus has no parts of speech, so {typed!r} is read as {target.lemma!r}.")
-            typed, target = typed.strip().removesuffix(f".{target.pos}"), replace(target, pos="")
+            typed = typed.strip().removesuffix(f".{target.pos}")
+            target = dataclasses.replace(target, pos="")
         occurrences, counts = find(index, target, where)
         if len(occurrences):
             notes = cautions(index, typed, target, counts)
@@ -112,6 +114,7 @@ def induce_all(
     limit: int | None = None,
     where: Where | None = None,
     keep: Inventory | PathLike | None = None,
+    replace: bool = False,
     **options: Unpack[InductionOptions],
 ) -> Inventory:
     """Find the senses of every content word, and save them.
@@ -120,11 +123,12 @@ def induce_all(
 
     Args:
         source, where, keep, **options: As for `induce`.
-        path: The folder to save the inventory in.
+        path: The folder to save them in, as `Inventory.save` does.
         limit: Keeps to so many of the commonest words.
+        replace: Whether to drop all that `path` holds.
 
     Returns:
-        The saved inventory.
+        Those words, as they were saved.
 
     >>> len(si.induce_all(index, "senses", limit=3, method="usage-graph"))
     3
@@ -132,14 +136,22 @@ def induce_all(
     if limit is not None and limit < 1:
         raise SettingError(f"The limit is {limit}; it must be 1 or more.")
     earlier = None if keep is None else as_inventory(keep)
-    check_inventory_output(path, earlier)
-    inducer = replace(open_inducer(source, **options), is_compact=True)
+    check_inventory_output(path, replace=replace)
+    inducer = dataclasses.replace(open_inducer(source, **options), is_compact=True)
     index = inducer.index
     targets = content_words(index, limit)
     check_where(index, where)
+    names = [target.name for target in targets]
+    if not replace and (stored := stored_at(path)):  # refuse before the long work
+        check_edits(() if earlier else stored.edited.intersection(names), Path(path))
+        if index.text_language == index.language:
+            kept = stored.targets.keys() - names
+            check_language(index.language, stored.language, kept, Path(path))
+        del stored
     with resumable(inducer, targets, where, Path(path)) as induced:
-        (induced if earlier is None else carry_over(earlier, induced, index)).save(path)
-    return Inventory.open(path)
+        carried = induced if earlier is None else carry_over(earlier, induced, index)
+        carried.save(path, replace=replace)
+    return Inventory.open(path).only(names)
 
 
 def open_inducer(

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 
 from senseinduce.runtime.errors import InputError
 from senseinduce.runtime.files import PathLike
-from senseinduce.runtime.reporting import note, option, progress
+from senseinduce.runtime.reporting import listed, note, option, progress
+from senseinduce.senses.contents import Origin
 from senseinduce.senses.inventory import Inventory, as_inventory
 from senseinduce.senses.word import Word
 from senseinduce.wordnet import Aligner, WordNet, sense_matrix
@@ -53,7 +54,10 @@ def map_senses(
     inventory = open_english(senses)
     chosen = inventory.choose(words)
     wordnet = open_wordnet(wordnet)
-    aligner = Aligner(wordnet, _vectors(inventory, index), threshold=threshold, measure=measure)
+    aligners = {
+        origin: Aligner(wordnet, vectors, threshold=threshold, measure=measure)
+        for origin, vectors in _vectors(inventory, chosen, index).items()
+    }
     if key and not labels:
         raise InputError(f"{key} labels usages, so give those too, with {option('labels')}.")
     matrix = _matrix(inventory, labels, key) if labels else {}
@@ -61,6 +65,7 @@ def map_senses(
     mapped = []
     with progress("Mapping", len(chosen)) as advance:
         for word in chosen:
+            aligner = aligners[inventory.origin(word)]
             mapped.append(relabelled(aligned(word, aligner), matrix, wordnet))
             advance(1)
     _report(mapped, has_labels=bool(labels))
@@ -78,18 +83,23 @@ def open_english(senses: Inventory | PathLike) -> Inventory:
     return inventory
 
 
-def _vectors(inventory: Inventory, index: Index | PathLike | None) -> WordVectors | None:
+def _vectors(
+    inventory: Inventory, words: Sequence[Word], index: Index | PathLike | None
+) -> dict[Origin, WordVectors | None]:
+    def of(space: Space) -> WordVectors:
+        return lambda words: space.topic_vectors(space.rows(list(words)))
+
+    origins = set(map(inventory.origin, words))
     if index is not None:
         lender = open_index(index)
         inventory.language.check_matches(lender.language, "The index", "the inventory")
-        space = Space.of(lender)
-    elif inventory.has_space:
-        space = inventory.space()
-    else:
+        return dict.fromkeys(origins, of(Space.of(lender)))
+    if bare := listed(
+        [word.name for word in words if word.senses and not inventory.origin(word).has_space]
+    ):
         remedy = option("index", "INDEX")
-        note(f"These senses have no word space. Matches are better with one: add {remedy}.")
-        return None
-    return lambda words: space.topic_vectors(space.rows(list(words)))
+        note(f"The senses of {bare} have no word space. Matches are better with one: add {remedy}.")
+    return {origin: of(origin.space()) if origin.has_space else None for origin in origins}
 
 
 def _matrix(inventory: Inventory, labels: PathLike, key: PathLike | None) -> SenseMatrix:
@@ -124,6 +134,4 @@ def _report(words: Sequence[Word], has_labels: bool) -> None:
             elif sense.wordnet and not sense.wordnet.gloss:
                 remarks[unknown].append(sense.wordnet.key)
     for remark, given in remarks.items():
-        names = list(dict.fromkeys(given))
-        rest = f" and {len(names) - 8:,} more" * (len(names) > 8)
-        note(f"{remark}: {', '.join(names[:8])}{rest}.")
+        note(f"{remark}: {listed(list(dict.fromkeys(given)))}.")

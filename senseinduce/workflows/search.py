@@ -99,7 +99,7 @@ def search(
         for id in ids:
             near = np.flatnonzero(contexts.per_token(contexts.ids == id).any(axis=1))
             kept, contexts = kept[near], contexts[near]
-        predicted = word.predict(contexts, inventory.space)
+        predicted = word.predict(contexts, inventory.origin(word).space)
         confidences = predicted.confidences
         predicted_senses = np.where(confidences < threshold, -1, predicted.senses)
         return rows.start + kept, predicted_senses, confidences, _words_beside(contexts, sort)
@@ -229,7 +229,7 @@ def _in_order(index: Index, sort: str, confidences: Array, beside: Array) -> Arr
 
 def fits_to(description: str, word: Word, inventory: Inventory) -> list[float]:
     """How near each sense's name and clue words are to the description's words."""
-    space = inventory.space()
+    space = inventory.origin(word).space()
 
     def lemmas(text: str) -> list[str]:
         forms = split(text, inventory.language)

@@ -93,7 +93,7 @@ def corpus(tmp_path, monkeypatch):
     ("number", "before", "after", "options"),
     [
         (signal.SIGKILL, [], NEW, []),
-        (signal.SIGKILL, OLD, NEW, []),
+        (signal.SIGKILL, OLD, NEW, ["--replace"]),
         (signal.SIGKILL, OLD, OLD + NEW, ["--append"]),
         (signal.SIGINT, OLD, OLD + NEW, ["--append"]),
     ],
@@ -112,7 +112,10 @@ def test_a_signal_at_any_step_leaves_the_old_index_or_the_new(
             break
         assert code == (-number if number == signal.SIGKILL else 130)
         if outcomes[-1] == before:  # the same command then succeeds, and tidies up
-            si.Index.open(path).append(corpus) if options else si.Index.build(corpus, path)
+            if "--append" in options:
+                si.Index.open(path).append(corpus)
+            else:
+                si.Index.build(corpus, path, replace=bool(options))
             assert (texts(path), strays(path)) == (after, set())
     assert step > 10
     assert all(outcome in (before, after) for outcome in outcomes)
@@ -123,7 +126,9 @@ def test_a_kill_at_any_step_leaves_the_old_inventory_or_the_new(sample_senses, t
     path, outcomes = tmp_path / "senses", set()
     mole, language = sample_senses["mole"], sample_senses.language
     for step in count():
-        si.Inventory.of([mole], language, {}, sample_senses.space).save(path)
+        si.Inventory.of([mole], language, {}, sample_senses.origin(mole).space).save(
+            path, replace=True
+        )
 
         def save(step=step):
             signal_at(step, signal.SIGKILL, path)()
@@ -151,7 +156,7 @@ def test_a_failure_ends_the_tasks_before_it_tidies_up(tmp_path, monkeypatch):
     assert not (tmp_path / "out").exists()
 
 
-@pytest.mark.parametrize("options", [[], ["--append"]])
+@pytest.mark.parametrize("options", [["--replace"], ["--append"]])
 def test_a_full_disk_is_a_message_and_keeps_the_index(sample_path, tmp_path, capfd, options):
     path = tmp_path / "out.index"
     si.Index.build([si.Document(OLD[0], "")], path)

@@ -12,7 +12,7 @@ from senseinduce.models.encoders import ENCODERS
 from senseinduce.models.model import Part
 from senseinduce.models.scorers import SCORERS
 from senseinduce.models.scorers.unsupervised import Softmax
-from senseinduce.senses import inventory, storage
+from senseinduce.senses import storage
 from senseinduce.senses.word import Usages, WordGraph
 from senseinduce.vectors.algebra import combine, dot
 from senseinduce.vectors.space import Space
@@ -24,8 +24,8 @@ def path(sample_senses, tmp_path):
     return tmp_path / "senses"
 
 
-def noted(senses, name, note, **provenance):
-    return senses.with_words([replace(senses[name], notes=(note,))], provenance)
+def noted(senses, name, note):
+    return senses.with_words([replace(senses[name], notes=(note,))])
 
 
 def test_a_packed_word_comes_back_whole(sample_senses):
@@ -68,14 +68,14 @@ def test_the_schemas_cover_every_field():
 
 
 def test_tagging_one_word_reads_only_its_outline(path, monkeypatch):
-    read = []
+    read, unpack = [], storage.unpack_word
 
     def spying(packed, with_details):
-        read.append((word := storage.unpack_word(packed, with_details=with_details)).name)
+        read.append((word := unpack(packed, with_details=with_details)).name)
         assert not with_details
         return word
 
-    monkeypatch.setattr(inventory, "unpack_word", spying)
+    monkeypatch.setattr(storage, "unpack_word", spying)
     assert si.Inventory.open(path).tag("He caught a bass in the lake.")[0].sense
     assert read == ["bass"]
 
@@ -90,40 +90,14 @@ def test_a_saved_inventory_travels_as_its_path(path, sample_senses):
         pickle.loads(sent)
 
 
-def test_edits_are_not_replaced_unless_asked(run, path, sample_index, sample_senses):
-    noted(si.Inventory.open(path), "bass", "mine", edited=True).save(path)
-    for words in (["bass"], ["--all"]):
-        result = run("induce", sample_index.store.path, *words, "-o", path)
-        assert result.code == 1 and "carries your edits" in result.err
-    fresh = si.induce(sample_index, "mole")
-    with pytest.raises(si.StoreError, match="carries your edits"):
-        fresh.save(path)
-    assert si.Inventory.open(path)["bass"].notes == ("mine",)
-    fresh.save(path, over_edits=True)
-    assert list(si.Inventory.open(path)) == ["mole"]
-
-
 @pytest.mark.parametrize("words", [["bass"], ["--all", "--limit", "12"]])
 def test_keep_carries_edits_into_the_same_folder(run, path, sample_index, words):
     assert run("edit", path, "rename", "bass#2", "mine").code == 0
     asked = "--seed", 1, "--keep", path, "-o", path
     assert run("induce", sample_index.store.path, *words, *asked).code == 0
     kept = si.Inventory.open(path)
-    assert kept.provenance["seed"] == 1 and kept.provenance["edited"]
+    assert kept.origin(kept["bass"]).provenance["seed"] == 1 and kept.provenance["edited"]
     assert {sense.id: sense.label for sense in kept["bass"].senses}["bass#2"] == "mine"
-
-
-def test_no_update_is_lost(path, monkeypatch):
-    monkeypatch.setattr(storage, "_OPEN_BLOCKS", 0)
-    ours, theirs = si.Inventory.open(path), si.Inventory.open(path)
-    ours = noted(ours, "bass", "ours")
-    theirs = noted(theirs, "mole", "theirs")
-    theirs.save(path)
-    theirs.save(path)
-    assert theirs["crane"].senses  # though the block that it came from is gone
-    with pytest.raises(si.StoreError, match="Another command has changed"):
-        ours.save(path)
-    assert si.Inventory.open(path)["mole"].notes == ("theirs",)
 
 
 @pytest.mark.parametrize("clusters", [1, 4, 7])
@@ -148,7 +122,8 @@ def test_the_encoder_matches_its_plain_definition(sample_index, sample_senses):
     from senseinduce.corpus.scanner import COMMA
     from senseinduce.vectors.algebra import unit
 
-    word, space = sample_senses["bass"], sample_senses.space()
+    word = sample_senses["bass"]
+    space = sample_senses.origin(word).space()
     contexts = contexts_of(sample_index, find(sample_index, word.target)[0])
     encoder = word.model.encoder
     floor, role_weight = encoder.mix
@@ -166,7 +141,7 @@ def test_the_encoder_matches_its_plain_definition(sample_index, sample_senses):
     roles = np.hstack([roles, 0.7 * is_cut_off[:, 1:3]])
     expected = unit(np.hstack([unit(terms.sum(axis=1)), role_weight * unit(roles)]))
 
-    encoded = encoder.encode(contexts, sample_senses.space)
+    encoded = encoder.encode(contexts, lambda: space)
     np.testing.assert_allclose(encoded.features, expected, atol=1e-5)
     pushes = np.einsum("ijk,ik->ij", terms, expected[:, : terms.shape[2]])
     np.testing.assert_allclose(encoded.explain(expected), pushes, atol=1e-4)

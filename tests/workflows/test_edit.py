@@ -1,7 +1,8 @@
-import io
 import random
+import tempfile
 from collections import Counter
 from dataclasses import replace
+from pathlib import Path
 
 import networkx as nx
 import numpy as np
@@ -106,12 +107,10 @@ def check(senses, index, retired):
         drawn = {group.sense for group in scene_of(word, view).groups} - {None}
         assert drawn <= own
         assert view != "graph" or drawn == set(ids(senses)[:12])
-    write_graph([word], drawn := io.BytesIO(), "graphml")
-    drawn.seek(0)
-    assert {node.get("sense") for _, node in nx.read_graphml(drawn).nodes(data=True)} <= {
-        None,
-        *own,
-    }
+    with tempfile.TemporaryDirectory() as folder:
+        write_graph([word], file := Path(folder, "word.graphml"), ".graphml")
+        nodes = nx.read_graphml(file).nodes(data=True)
+    assert {node.get("sense") for _, node in nodes} <= {None, *own}
 
 
 @pytest.mark.parametrize("method", [name for name in METHODS if name != "substitutes"])
@@ -209,6 +208,6 @@ def test_an_id_is_never_read_as_another_senses_name(three):
 def test_an_id_must_say_which_part_of_speech(three):
     word = three["bass"]
     both = [replace(word, target=replace(word.target, pos=pos)) for pos in "nv"]
-    senses = si.Inventory.of(both, three.language, {}, three.space)
+    senses = si.Inventory.of(both, three.language, {}, three.origin(word).space)
     with pytest.raises(si.SettingError, match=r"bass\.n or bass\.v"):
         si.edit(senses, "drop", "bass#1")

@@ -67,13 +67,3 @@ def test_labels_teach_again(old, smaller, sample_index):
         [before], [after] = taught.tag(text), kept.tag(text)
         assert (after.sense, after.label) == (before.sense, before.label)
     assert kept["bass"].model.stored_scorer.kind == taught["bass"].model.stored_scorer.kind
-
-
-def test_the_command_replaces_the_kept_inventory_but_loses_no_edits(
-    run, old, sample_path, tmp_path
-):
-    path = tmp_path / "senses"
-    si.edit(old, "rename", "crane#1", "mine").save(path)
-    assert "edits of crane" in run("induce", sample_path, "bass", "--keep", path, "-o", path).err
-    assert run("induce", sample_path, "crane", "--keep", path, "-o", path).code == 0
-    assert "mine" in run("show", path).out

@@ -73,7 +73,7 @@ def test_it_resumes_and_leaves_the_earlier_output_whole(
 
 def test_other_options_never_resume_from_old_work(sample_index, tmp_path, monkeypatch):
     with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
-        patch.setattr(si.Inventory, "save", lambda *arguments: 1 / 0)
+        patch.setattr(si.Inventory, "save", lambda *arguments, **options: 1 / 0)
         si.induce_all(sample_index, tmp_path / "senses", limit=3, senses=3)
     again = si.induce_all(sample_index, tmp_path / "senses", limit=3, senses=1)
     assert [len(word.senses) for word in again.values()] == [1, 1, 1]

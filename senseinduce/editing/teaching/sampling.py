@@ -35,7 +35,7 @@ def most_useful(likeness: Array, covered: Array, weights: Array, count: int) -> 
 def sheet_rows(
     word: Word, inventory: Inventory, texts: Texts, count: int, seed: int
 ) -> list[dict[str, Any]]:
-    pool, space = texts.sample(word, POOL, seed), inventory.space
+    pool, space = texts.sample(word, POOL, seed), inventory.origin(word).space
     predictions = word.predict(pool, space)
     encoder = vector_encoder(word, pool, inventory)
     assert encoder

@@ -21,7 +21,7 @@ from senseinduce.senses.naming import find_sense, listing, marked, tidy, why_not
 from senseinduce.senses.sense import Sense
 from senseinduce.senses.texts import Texts, contexts_of_lines
 from senseinduce.senses.word import Word
-from senseinduce.vectors.space import LazySpace
+from senseinduce.vectors.space import LazySpace, Space
 
 _POOL = 2500
 _EXAMPLES = 12
@@ -49,6 +49,9 @@ class Teacher:
     texts: Texts | None
     seed: int
 
+    def space(self) -> Space:
+        return self.inventory.origin(self.word).space()
+
     def pool(self) -> Contexts:
         """Unlabelled usages: a sample of the index, or failing that the word's examples."""
         if self.texts:
@@ -62,7 +65,7 @@ class Teacher:
 
     def tags(self, contexts: Contexts) -> Array:
         """[usage] its position among the word's senses and dropped senses as they are, or -1."""
-        return self.word.predict(contexts, self.inventory.space, with_dropped=True).senses
+        return self.word.predict(contexts, self.space, with_dropped=True).senses
 
     def earlier_labels(self) -> list[tuple[Example, int]]:
         lines = self.word.labels
@@ -88,7 +91,7 @@ class Teacher:
         clusters = numbers.searchsorted(supervision.labels).tolist()
         lines = [replace(line, cluster=c) for line, c in zip(lines, clusters, strict=True)]
         if self.texts:
-            described = redescribed(self.word, induced, supervision.pool, self.inventory.space)
+            described = redescribed(self.word, induced, supervision.pool, self.space)
         else:
             described = self._estimated(induced, supervision, lines)
 
@@ -123,7 +126,7 @@ class Teacher:
         self, induced: Induced, supervision: Supervision, lines: Sequence[Example]
     ) -> Word:
         """Without text, each old fine cluster goes where most of the usages at hand in it go."""
-        word, size, space = self.word, len(induced.groups), self.inventory.space
+        word, size, space = self.word, len(induced.groups), self.space
         assert word.usages
         predictions = induced.model.predict(induced.senses, supervision.pool, space)
         examples = [

@@ -69,9 +69,9 @@ class Supervision:
 def vector_encoder(word: Word, contexts: Contexts, inventory: Inventory) -> DenseEncoder | None:
     """The word's own encoder if that gives vectors, or else the usual one if there is a space."""
     encoder = word.model.encoder.dense() if word.model else None
-    if encoder or not inventory.has_space:
+    if encoder or not inventory.origin(word).has_space:
         return encoder
-    return VectorEncoder.fit(contexts, word.target, inventory.space, role_weight=0.5)
+    return VectorEncoder.fit(contexts, word.target, inventory.origin(word).space, role_weight=0.5)
 
 
 def train(
@@ -80,8 +80,10 @@ def train(
     """The senses that have usages, and a tagger with a cluster for each if there are several."""
     samples = supervision.labelled, supervision.pool
     inner = vector_encoder(word, supervision.pool, inventory)
-    encoder = CollocationEncoder.fit(samples, word.target.words, inner, inventory.has_space)
-    encoded = [encoder.encode(contexts, inventory.space) for contexts in samples]
+    encoder = CollocationEncoder.fit(
+        samples, word.target.words, inner, inventory.origin(word).has_space
+    )
+    encoded = [encoder.encode(contexts, inventory.origin(word).space) for contexts in samples]
     evidence = Features(*map(np.concatenate, zip(*(e.features for e in encoded), strict=True)))
 
     beliefs = _beliefs(supervision, evidence, encoder.width)
