@@ -24,6 +24,12 @@ def edit_log(inventory: Inventory) -> list[dict[str, Any]]:
     return list(inventory.provenance.get("edits", []))
 
 
+def undoable(word: Word, inventory: Inventory) -> list[Word]:
+    """The states that `undo` can bring the word back to, the earliest first; and then itself."""
+    edits = sum(word.name in entry["words"] for entry in edit_log(inventory))
+    return [*word.history, word][-edits - 1 :]
+
+
 def logged(inventory: Inventory, changes: Iterable[tuple[Word, Word]], edit: str) -> Inventory:
     """The inventory with each word changed from before to after, in one step for `undo`."""
     words = [recorded(before, after) for before, after in changes]

@@ -8,7 +8,7 @@ import numpy as np
 
 from senseinduce.editing.history import origin
 from senseinduce.runtime.errors import SettingError
-from senseinduce.senses.naming import find_sense, marked, with_ids
+from senseinduce.senses.naming import MERGED, find_sense, marked, with_ids
 from senseinduce.senses.sense import Sense
 from senseinduce.senses.word import Word, WordGraph
 lazy from senseinduce.methods.shared.describe import MOST_CLUES, MOST_RELATED, interleave, label_of
@@ -34,7 +34,7 @@ def merge(word: Word, senses: list[Sense]) -> Word:
     heir = replace(mapped, id=senses[0].id, label=named.label, wordnet=wordnet, label_shares=shares)
     heir = marked(heir, *(edit for sense in senses for edit in sense.edits), "merged")
     merged = inheriting(heir, grouped(origin(word), (c for s in senses for c in s.clusters)))
-    fates = dict.fromkeys((sense.id for sense in senses), f"it was merged into {heir.id}")
+    fates = dict.fromkeys((sense.id for sense in senses), MERGED + heir.id)
     return with_senses(word, [merged, *_others(word, senses)], fates)
 
 

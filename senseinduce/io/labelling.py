@@ -170,7 +170,7 @@ def read_labelled(
         key = _key_beside(Path(path))
     if key is None:
         column = _column({name for usage in usages for name in usage.row}, GOLD_COLUMNS, str(path))
-        weights = [_weights(u.row.get(column), f"{path}, id {u.id}") for u in usages]
+        weights = [weights_in(u.row.get(column), f"{path}, id {u.id}") for u in usages]
         gold = _of_usages(usages, weights, path)
     else:
         words = _of_usages(usages, [{}] * len(usages), path)
@@ -213,8 +213,8 @@ def from_rows(rows: Iterable[tuple[str, Row]], columns: tuple[str, ...]) -> Labe
     present = {name for _, row in rows for name in row}
     column = _column(present, columns, rows[0][0])
     # Our scores are about our sense, and say nothing of a user's own column.
-    is_ours = column == _ours("sense", present) and columns != GOLD_COLUMNS
-    return collect(_table_answers(rows, column, _ours("scores", present) if is_ours else None))
+    is_ours = column == our_column("sense", present) and columns != GOLD_COLUMNS
+    return collect(_table_answers(rows, column, our_column("scores", present) if is_ours else None))
 
 
 def _has_unique_ids(labelling: Labelling) -> bool:
@@ -269,7 +269,7 @@ def _note_lookalikes(gold: Labelling, path: PathLike) -> None:
                 return
 
 
-def _ours(name: str, present: set[str]) -> str:
+def our_column(name: str, present: set[str]) -> str:
     """What `write_tags` last called a column, which it prefixes where a table has the name."""
     while f"predicted_{name}" in present:
         name = f"predicted_{name}"
@@ -278,7 +278,7 @@ def _ours(name: str, present: set[str]) -> str:
 
 def _column(present: set[str], columns: tuple[str, ...], place: str) -> str:
     """The first of `columns` that a table has, in any letter case."""
-    ours = _ours("sense", present)
+    ours = our_column("sense", present)
     if columns == PREDICTION_COLUMNS:
         columns = (ours, *columns[1:])
     elif columns == GOLD_COLUMNS and "predicted_label" in present:  # `label` is the user's
@@ -323,11 +323,11 @@ def _table_answers(
         lemma, pos, instance = (
             _name(row[names[role]]) if role in names else "" for role in ("lemma", "pos", "id")
         )
-        answer = _weights(row.get(column), f"{place}, field {column!r}")
+        answer = weights_in(row.get(column), f"{place}, field {column!r}")
         if answer and are_named and not lemma:
             raise InputError(f"{place}: the lemma is missing. Give it in every row, or in none.")
         if weights and len(answer) == 1:
-            scores = _weights(row.get(weights), f"{place}, field {weights!r}")
+            scores = weights_in(row.get(weights), f"{place}, field {weights!r}")
             answer = answer_of(next(iter(answer)), scores)
         yield place, item_name(lemma, pos), instance or str(number), answer
 
@@ -336,7 +336,7 @@ def _name(cell: Any) -> str:
     return normalize("NFC", as_text(cell).strip())
 
 
-def _weights(cell: Any, place: str) -> Answer:
+def weights_in(cell: Any, place: str) -> Answer:
     """A cell as an answer: a label, a list of labels, or labels with weights; or JSON of those."""
     try:
         if isinstance(cell, str) and cell.startswith(("{", "[")):

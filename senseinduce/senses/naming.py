@@ -7,6 +7,8 @@ from senseinduce.runtime.reporting import printable
 from senseinduce.senses.sense import Sense
 from senseinduce.senses.word import Word
 
+MERGED = "it was merged into "
+
 
 def find_sense(word: Word, name: str, *, exactly: bool = False) -> Sense | None:
     """The sense with this id or label; or, unless `exactly`, this number or word of its label."""
@@ -32,6 +34,11 @@ def why_not_found(word: Word, name: str) -> str:
     return f"{name!r} is retired: {fate}." if fate else f"{name!r} names no one sense."
 
 
+def merged_into(fate: str) -> str:
+    """The id that took in a retired sense, if one did."""
+    return fate.removeprefix(MERGED) if fate.startswith(MERGED) else ""
+
+
 def choices(word: Word) -> str:
     if not word.senses:
         return f"{word.name!r} has no senses, as there was too little evidence."
@@ -41,6 +48,11 @@ def choices(word: Word) -> str:
 def listing(senses: Sequence[Sense], most: int = 12) -> str:
     shown = [f"{sense.id} ({sense.label})" for sense in senses[:most]]
     return "; ".join(shown) + "; ..." * (len(senses) > most)
+
+
+def legend(word: Word) -> str:
+    """A sheet's `choices`, which tell `teach` what the ids meant when it was written."""
+    return listing(word.senses, len(word.senses))
 
 
 def tidy(name: str) -> str:

@@ -68,7 +68,7 @@ class Tag:
         sense, label: The sense's id and label. None where the tagger abstains; `reason` says why.
         confidence, scores: From 0 to 1: for that sense, and by id for each that has any weight.
         clues: The words that decided it.
-        row: A usage's own columns.
+        row, choices: A usage's own columns; and its word's ids and labels, for `teach` to read.
         wordnet: The sense's key, if it has one. `as_dict` gives it where the word `is_mapped`.
 
     >>> senses.tag("He played bass in a jazz trio.")[0].as_dict()["id"]
@@ -90,6 +90,7 @@ class Tag:
     row: dict[str, Any] | None = field(default=None, repr=False)
     wordnet: str | None = None
     is_mapped: bool = field(default=False, repr=False)
+    choices: str | None = field(default=None, repr=False, compare=False)
 
     def as_dict(self) -> dict[str, Any]:
         """One JSON line of `tag`."""

@@ -25,6 +25,7 @@ from senseinduce.runtime.errors import SettingError
 from senseinduce.runtime.kernel import kernel
 from senseinduce.runtime.parallel import parallel_map, process_map, slices, task_map
 from senseinduce.senses.contents import Origin
+from senseinduce.senses.naming import legend
 from senseinduce.senses.sense import Tag
 from senseinduce.senses.word import Word
 
@@ -121,6 +122,9 @@ class Tagger:
                 if tag.start is None:
                     tag.start, tag.end = spans[row].tolist()
         for word, rows in rows_of.items():
+            choices = legend(word)
+            for row in rows:
+                tags[row].choices = choices
             self._fill([tags[row] for row in rows], word, index, occurrences[np.array(rows)])
         return tags
 

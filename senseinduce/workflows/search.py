@@ -20,7 +20,7 @@ from senseinduce.runtime.files import PathLike
 from senseinduce.runtime.parallel import parallel_map, slices
 from senseinduce.runtime.reporting import note, option
 from senseinduce.senses.inventory import Inventory, as_inventory
-from senseinduce.senses.naming import find_sense, listing, no_such_sense, tidy
+from senseinduce.senses.naming import find_sense, legend, listing, no_such_sense, tidy
 from senseinduce.senses.sense import Sense
 from senseinduce.senses.texts import Texts
 from senseinduce.senses.word import Word
@@ -135,7 +135,7 @@ class Results:
         >>> next(si.search(index, "bass", senses).rows(slice(1)))["sense"]
         'bass#1'
         """
-        choices = listing(self.word.senses, len(self.word.senses))
+        choices = legend(self.word)
         for group in self.groups:
             for line, confidence in group.lines(page):
                 text, start, end = line.text, line.start, line.end
@@ -154,7 +154,7 @@ class Results:
                     "text": text,
                     "start": start,
                     "end": end,
-                    "choices": choices,  # tells `teach` what the ids meant
+                    "choices": choices,
                 }
                 yield row | {f"document_{name}": value for name, value in line.metadata.items()}
 

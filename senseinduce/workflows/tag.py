@@ -169,7 +169,8 @@ def _beside_user_columns(tag: Tag) -> dict[str, Any]:
     """The user's columns, then ours. A `sense` of theirs stays, and ours is `predicted_sense`."""
     row = dict(tag.row or {})
     theirs = {name.strip().lower() for name in row}
-    for name, value in tag.as_dict().items():
+    choices = {"choices": tag.choices} if tag.choices and row else {}
+    for name, value in (tag.as_dict() | choices).items():
         if name not in theirs:
             row[name] = value
         elif name not in _FROM_THE_USAGE:

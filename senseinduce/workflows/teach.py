@@ -3,6 +3,7 @@
 from senseinduce.corpus.inputs import Inputs
 from senseinduce.editing.history import logged
 from senseinduce.editing.teaching.labels import Labels, read_labels
+from senseinduce.editing.teaching.sheets import ADVICE, in_present_terms
 from senseinduce.editing.teaching.teacher import Plan, Seeds, Teacher
 from senseinduce.editing.teaching.training import get_learner
 from senseinduce.methods.inducer import check_numbers
@@ -35,7 +36,7 @@ def teach(
 
     Args:
         senses: An inventory, or its folder.
-        labels: A file of labelled usages, or (usage, sense) pairs.
+        labels: A file of labelled usages; rows of `suggest` or `search`; or (usage, sense) pairs.
         seeds: The senses of `word` by name, each with words that occur near it.
         word: The only word to teach.
         index: An index, a corpus or a table of usages: unlabelled text that the labels spread to.
@@ -71,6 +72,13 @@ def teach(
         raise SettingError(
             f"Give seed words for two senses or more; or, to add one sense, {adding}."
         )
+    lost = []
+    for name, given_labels in by_word.items():
+        by_word[name], its_lost = in_present_terms(
+            given_labels, inventory[name], inventory, exactly=new or replace
+        )
+        lost += its_lost
+    refuse(lost, ADVICE)
     plans = [Plan(inventory[name], new or replace, replace) for name in by_word]
     problems = [p for plan in plans for p in plan.add(by_word[plan.word.name], seeds or {})]
     advice = [choices(plan.word) for plan in plans if plan.has_unknown_names][:_ADVISED_WORDS]

@@ -2,8 +2,8 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +13,7 @@ from senseinduce.io.labelling import GOLD_COLUMNS, from_rows, heaviest, item_nam
 from senseinduce.io.outputs import Output
 from senseinduce.io.reading import read_rows, read_usages
 from senseinduce.io.records import Usage, word_class
-from senseinduce.io.tables import is_blank, roles
+from senseinduce.io.tables import as_text, is_blank, roles
 from senseinduce.io.writing import write_table
 from senseinduce.runtime.errors import InputError, refuse
 from senseinduce.runtime.files import PathLike
@@ -22,7 +22,7 @@ from senseinduce.senses.inventory import Inventory
 from senseinduce.senses.texts import locate_usages
 from senseinduce.senses.word import Word
 
-Labels = PathLike | Iterable[tuple[Usage, str]]
+Labels = PathLike | Iterable[tuple[Usage, str] | Mapping[str, Any]]
 
 _MARKED = re.compile(r"\[\[(?!\[)(.+?)\]\]")
 _MISREAD_MARK = "ï»¿rank"  # a sheet's first column, where its byte-order mark went unheeded
@@ -33,6 +33,7 @@ class Annotation:
     where: str  # as in "labels.csv, line 3"
     line: Example
     sense: str  # as the user wrote it
+    row: Mapping[str, Any] = field(default_factory=dict, compare=False)
 
 
 def marked_text(line: Example) -> str:
@@ -56,7 +57,7 @@ def read_labels(
     if isinstance(labels, str | os.PathLike):
         given = list(_read(Path(labels)))
     else:
-        given = [(f"Label {n}", usage, sense) for n, (usage, sense) in enumerate(labels, 1)]
+        given = [(f"Label {n}", *_pair(label, n)) for n, label in enumerate(labels, 1)]
     usages = [replace(_unmarked(usage), place=where) for where, usage, _ in given]
     are_used = (
         sense and (not only or inventory.name_of(usage.lemma, word_class(usage.pos)) == only.name)
@@ -85,7 +86,7 @@ def read_labels(
             problems.append(f"{where}: {usage.lemma!r} is not in the text. Mark it as [[word]].")
         else:
             line = Example(usage.text, start, end, str(usage.row.get("document") or usage.id))
-            found.setdefault(word.name, []).append(Annotation(where, line, sense))
+            found.setdefault(word.name, []).append(Annotation(where, line, sense, usage.row))
     advice = f"To teach one word alone, add {option('word')}."
     refuse(problems, advice * (None in words and not only))
     return found
@@ -94,6 +95,15 @@ def read_labels(
 def identity(line: Example) -> tuple[str, str]:
     """What two rows share if they are one usage."""
     return " ".join(line.text[: line.start].split()), " ".join(line.text[line.start :].split())
+
+
+def _pair(label: tuple[Usage, str] | Mapping[str, Any], number: int) -> tuple[Usage, str | None]:
+    if not isinstance(label, Mapping):
+        return label
+    if missing := {"lemma", "text", "sense"} - label.keys():
+        raise InputError(f"Label {number} has no {min(missing)!r}. Give rows as `suggest` does.")
+    lemma, text, pos, sense = (as_text(label.get(n)) for n in ("lemma", "text", "pos", "sense"))
+    return Usage(lemma, text, "", pos, label.get("start"), label.get("end"), dict(label)), sense
 
 
 def _read(path: Path) -> Iterator[tuple[str, Usage, str | None]]:
@@ -116,7 +126,10 @@ def _read(path: Path) -> Iterator[tuple[str, Usage, str | None]]:
         if not is_blank(row.get(roles(tuple(row)).get("text", ""))):
             usage = usages.pop()
             if _MISREAD_MARK in row:
-                usage = replace(usage, lemma=_mended(usage.lemma), text=_mended(usage.text))
+                cells = {name: _mended(as_text(cell)) for name, cell in row.items()}
+                usage = replace(
+                    usage, lemma=_mended(usage.lemma), text=_mended(usage.text), row=cells
+                )
                 sense = sense and _mended(sense)
             yield where, usage, sense
         elif sense:

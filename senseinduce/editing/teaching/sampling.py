@@ -9,7 +9,7 @@ from senseinduce.editing.teaching.labels import identity, marked_text
 from senseinduce.editing.teaching.training import vector_encoder
 from senseinduce.runtime.arrays import Array
 from senseinduce.senses.inventory import Inventory
-from senseinduce.senses.naming import listing
+from senseinduce.senses.naming import legend, listing
 from senseinduce.senses.texts import Texts, contexts_of_lines
 from senseinduce.senses.word import Word
 from senseinduce.vectors.algebra import unit
@@ -66,7 +66,7 @@ def sheet_rows(
             "text": marked_text(line),
             "guess": listing(guess),
             "confidence": round(float(predictions.confidences[row]), 2),
-            "choices": listing(word.senses, len(word.senses)),
+            "choices": legend(word),
             "document": line.document,
         }
         rows.append(entry)
