@@ -2,6 +2,7 @@
 
 import sys
 from collections import Counter, defaultdict
+from dataclasses import replace
 from functools import partial
 from statistics import fmean
 
@@ -19,12 +20,13 @@ from senseinduce.wordnet import WordNet
 from senseinduce.workflows.map import map_senses
 
 SEMCOR = DATA / "tune" / "semcor.jsonl.zst"
+EXAMPLES = 8  # of each group, as an induced sense has
 NLTK = "from nltk.corpus import wordnet; print(wordnet.synsets('bass'))"
 
 # Model-labelled: a word, a clue that picks out one sense, and the keys that fit it; None for none.
 READINGS = [
     ("bass", "guitar", {"bass%1:06:02::"}),
-    ("bass", "fish", {"bass%1:05:00::", "bass%1:13:01::"}),  # both glosses define a fish
+    ("bass", "fish", {"bass%1:05:00::"}),
     ("crane", "lift", {"crane%1:06:00::"}),
     ("crane", "bird", {"crane%1:05:00::"}),
     ("bank", "financial", {"bank%1:14:00::"}),
@@ -32,6 +34,7 @@ READINGS = [
     ("mole", "molecule", {"mole%1:23:00::"}),
     ("mole", "burrow", {"mole%1:05:00::"}),
     ("mole", "skin", {"mole%1:07:00::"}),
+    ("seal", "whale", {"seal%1:05:00::"}),
     ("apple", "fruit", {"apple%1:13:00::"}),
     ("apple", "computer", {None}),
 ]
@@ -78,13 +81,27 @@ def gold_groups(background=None):
                 clues=tuple(contexts.words[clue] for clue in clue_words.words),
                 clue_weights=tuple(clue_words.weights.tolist()),
                 related=tuple(near),
-                examples=(),
+                examples=tuple(
+                    si.Example(u.text, u.start, u.end, str(u.id))
+                    for u in members
+                    if key_of(u) == key
+                )[:EXAMPLES],
                 clusters=(),
             )
             for key, clue_words, near in zip(keys, clues, related, strict=True)
         )
         words.append(si.Word(word.target, len(members), {}, senses))
     return si.Inventory.of(words, index.language, {}, space)
+
+
+def without_pos(inventory, *, lines=True):
+    """The same senses as untagged text would give them; or with no lines to guess from either."""
+    words = {}
+    for word in inventory.values():
+        senses = words[word.lemma].senses if word.lemma in words else ()
+        senses += tuple(s if lines else replace(s, examples=()) for s in word.senses)
+        words[word.lemma] = replace(word, target=replace(word.target, pos=""), senses=senses)
+    return si.Inventory.of(words.values(), inventory.language, {}, inventory.space)
 
 
 def chance(wordnet, lemma, pos):
@@ -135,12 +152,11 @@ def accuracy(wordnet):
     rows = [usage for members in polysemous().values() for usage in members]
     clustered = si.cluster(rows, background=wikipedia()).senses
     clusters, tagged = end_to_end(wordnet, clustered)
+    gold = gold_groups(wikipedia())
     results = [
-        (
-            "Gold groups, Wikipedia's space",
-            *on_gold_groups(wordnet, gold_groups(wikipedia())),
-            "+20",
-        ),
+        ("Gold groups, Wikipedia's space", *on_gold_groups(wordnet, gold), "+20"),
+        ("The same, part of speech withheld", *on_gold_groups(wordnet, without_pos(gold)), ""),
+        ("And not guessed", *on_gold_groups(wordnet, without_pos(gold, lines=False)), ""),
         ("Gold groups, SemCor's own space", *on_gold_groups(wordnet, gold_groups()), "+20"),
         ("Induced clusters of three or more", *clusters, ""),
         ("Usages, through induced clusters", *tagged, ""),

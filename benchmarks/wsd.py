@@ -17,6 +17,7 @@ import senseinduce as si
 from benchmarks.harness import DATA, WIKIPEDIA, WORK, product, table, usages
 from benchmarks.nltk_peer import Nltk
 from senseinduce.disambiguation import METHODS
+from senseinduce.disambiguation.foreign import LanguageCheck
 from senseinduce.disambiguation.lesk import SenseRelate
 from senseinduce.io.labelling import read_key
 from senseinduce.io.reading import read_documents
@@ -148,9 +149,24 @@ def speed(wordnet):
     )
 
 
+def languages():
+    """How often a sentence of the tuning sets, or its first six words, is taken for foreign."""
+    is_foreign = LanguageCheck(Lexicon.of(Network.of(si.WordNet()))).is_foreign
+    rows = []
+    for name in ("semcor", "twsi", "coarsewsd", "spanish", "russe-rnc", "mucow-en-de"):
+        given = usages(DATA / "tune" / f"{name}.jsonl.zst")
+        texts = [u.row.get("translation", u.text) for u in given[:: len(given) // 2000 + 1]]
+        starts = [" ".join(text.split()[:6]) for text in texts]
+        shares = (f"{np.mean([*map(is_foreign, each)]):.2%}" for each in (texts, starts))
+        rows.append([name, f"{len(texts):,}", *shares])
+    header = ["Set (the last is its German side)", "Texts", "Whole", "First six words"]
+    table("Taken for another language than English", header, rows)
+
+
 def main():
     wordnet = si.WordNet()
     accuracy(wordnet)
+    languages()
     speed(wordnet)
 
 

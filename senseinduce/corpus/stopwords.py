@@ -39,7 +39,7 @@ _CHECKED_FORMS = 5000
 _FEWEST_CHECKED = 50
 
 
-def _listed(code: str) -> set[str]:
+def listed_stop_words(code: str) -> set[str]:
     if code == "en":
         return set(_ENGLISH.split())
     return set(stopwordsiso.stopwords(_LIST_CODES.get(code, code)))
@@ -55,7 +55,7 @@ def mark_stop_words(hashes: Array, language: Language) -> Array:
 
     if language.stop_words is not None:
         return among({*language.stop_words, *language.lemmatise(list(language.stop_words))})
-    listed = _listed(language.code)
+    listed = listed_stop_words(language.code)
     if language.code == "en":
         return among(listed)
     is_common = np.arange(len(hashes)) < _FUNCTION_WORD_RANK
@@ -83,18 +83,18 @@ def check_language(
         return
 
     def share(code: str) -> float:
-        listed = _listed(code)
+        listed = listed_stop_words(code)
         counts = (count for form, count in seen if form in listed and len(form) > 1)
         return sum(min(count / int(total), _MOST_SHARE) for count in counts)
 
-    stated = share(language.code) if _listed(language.code) else 1.0
+    stated = share(language.code) if listed_stop_words(language.code) else 1.0
     if stated > 0.2:
         return
     best, likeliest = max((share(code), code) for code in stopwordsiso.langs())
     latin = sum(count for form, count in seen if form[:1] < "\u0250") / sum(n for _, n in seen)
     if best > max(0.18, 3 * stated):
         advice = f"It looks like {likeliest!r}: pass {option('lang', likeliest)}"
-    elif latin < 0.3 and max(_listed(language.code), default="\u0250") < "\u0250":
+    elif latin < 0.3 and max(listed_stop_words(language.code), default="\u0250") < "\u0250":
         advice = f"It is in another script: pass its code as {option('lang')}"
     else:
         return

@@ -13,6 +13,7 @@ from senseinduce.corpus.language import Language
 from senseinduce.corpus.offsets import checked
 from senseinduce.corpus.parsing import Parser
 from senseinduce.disambiguation.base import WIDEST, Weigh, Weights, first_sense
+from senseinduce.disambiguation.foreign import LanguageCheck
 from senseinduce.io.records import Document, Usage
 from senseinduce.io.tokenised import PARAGRAPH
 from senseinduce.runtime.arrays import Array
@@ -24,6 +25,7 @@ from senseinduce.wordnet.text import LexicalText
 from senseinduce.wordnet.tokens import with_inline_tags
 
 NOT_IN_WORDNET = "WordNet lacks the word in that part of speech"
+NOT_ENGLISH = "the text is not English"
 
 _BATCH_CHARACTERS = 2_000_000
 _SECTION = 2000  # words
@@ -34,13 +36,18 @@ _ALL_WORDS_ID = re.compile(r"(.+)\.s\d+\.t\d+")  # the text, then its sentence a
 
 
 class Disambiguator:
-    """Without `backoff`, a word that the method has no evidence for gets no sense."""
+    """Without `backoff`, a word that the method has no evidence for gets no sense.
+
+    Nor does any word of a text in another language. `foreign` lists the ids of such documents.
+    """
 
     def __init__(
         self, reader: Reader, weigh: Weigh, *, backoff: bool = True, parser: Parser | None = None
     ) -> None:
         self._reader, self._weigh, self._parser = reader, weigh, parser
         self._backoff, lexicon = backoff, reader.lexicon
+        self._is_foreign = LanguageCheck(lexicon).is_foreign
+        self.foreign: list[str] = []
 
         @cache
         def describe(sense: int) -> tuple[str, str, str]:
@@ -60,7 +67,15 @@ class Disambiguator:
                     yield from self._tag_documents(batch)
 
     def _tag_documents(self, documents: list[Document]) -> Iterator[Tag]:
-        text = self._reader.read(self._parsed(map(with_inline_tags, documents)))
+        given, documents = map(with_inline_tags, documents), []
+        for document in given:
+            if self._is_foreign(document.text):
+                self.foreign.append(document.id)
+            else:
+                documents.append(document)
+        if not documents:
+            return
+        text = self._reader.read(self._parsed(documents))
         targets = text.words[text.words.is_target]
         spans = (a.tolist() for a in (targets.documents, targets.starts, targets.ends))
         for tag, number, start, end in zip(self._answers(text), *spans, strict=True):
@@ -81,10 +96,13 @@ class Disambiguator:
         text, words = self._reader.read_marked(self._parsed(documents), marks)
         targets = np.flatnonzero(text.words.is_target).tolist()
         answers = dict(zip(targets, self._answers(text), strict=True))
-        for (usage, _, origin), word in zip(marks, words.tolist(), strict=True):
+        is_foreign = [self._is_foreign(document.text) for document in documents]
+        for (usage, number, origin), word in zip(marks, words.tolist(), strict=True):
             absence = MISPLACED if usage.misplaced else NOT_IN_TEXT
             reason = NOT_IN_WORDNET if word == UNLISTED else absence
             tag = answers.get(word) or Tag("", "", 0, 0, reason=reason)
+            if is_foreign[number]:
+                tag = Tag("", "", 0, 0, reason=NOT_ENGLISH)
             tag.id, tag.lemma, tag.pos = usage.id, usage.lemma, usage.pos or None
             tag.start, tag.end, tag.row = usage.start, usage.end, usage.row
             if usage.start is None and word >= 0:

@@ -31,6 +31,13 @@ type WordVectors = Callable[
 THRESHOLD = 0.15
 CONTRAST = 0.5
 STANDING = 0.05
+PART = 0.3  # the weight of a part of speech's share, against that of the sense's commonest
+USUAL_PART = 0.5  # from here up it counts in full: a sense may hold both `a tie` and `to tie`
+RARE_PART = 0.25  # below this, its synsets are out
+
+ANIMAL, FOOD = 5, 13  # lexicographer files
+MEAL = 0.25  # the share of a sense's clues that must be dishes for it to be an animal's flesh
+
 Bag = dict[str, float]  # lemma -> weight
 
 SAMPLED_GLOSSES = 1000  # of each part of speech
@@ -49,6 +56,7 @@ class Evidence:
         related: Words used in similar contexts, best first.
         clues: Context lemmas, with weights.
         share: Of the word's usages.
+        parts: The share of its usages in each part of speech, by n, v, a and r, where known.
 
     >>> Evidence(["pear", "cherry"], {"fruit": 3, "juice": 2}, share=0.4).related[0]
     'pear'
@@ -57,6 +65,7 @@ class Evidence:
     related: Sequence[str] = ()
     clues: Mapping[str, float] = field(default_factory=dict)
     share: float = 0.0
+    parts: Mapping[str, float] = field(default_factory=dict)
 
 
 class Alignment(NamedTuple):
@@ -80,8 +89,9 @@ class Aligner:
     The *fit* blends the overlap of the sense's clues and related words with the synset's
     signature, and the related words' simC with the synset (Pantel and Lin 2002). A synset that fits
     all of the word's senses counts for less, since that says more about the word than about the
-    sense; and a frequent sense leans to a synset with many links and examples. Neither WordNet's
-    order of senses nor its tag counts play any part.
+    sense; and a frequent sense leans to a synset with many links and examples. A part of speech
+    that the sense seldom has is out. Neither WordNet's order of senses nor its tag counts play any
+    part.
 
     Args:
         wordnet: The database.
@@ -136,7 +146,10 @@ class Aligner:
         standing = np.log([(1 + len(s.pointers)) * (1 + len(s.examples)) for s in synsets])
         shares = [sense.share for sense in senses]
         preference = fit - CONTRAST * fit.mean(axis=0) + STANDING * np.outer(shares, standing)
-        eligible = fit > self.threshold
+        parts = np.array([_part_shares(sense, synsets) for sense in senses])
+        preference += PART * np.minimum(parts / USUAL_PART, 1)
+        eligible = (fit > self.threshold) & (parts >= RARE_PART)
+        eligible &= ~self._is_uneaten(senses, synsets)
         choices = np.where(eligible, preference, -np.inf).argmax(axis=1)
 
         def match(column: int, score: float) -> Match:
@@ -149,6 +162,29 @@ class Aligner:
         taken = {match.key for match in matches if match}
         left = (keys.index(key) for key in candidates if key not in taken)
         return Alignment(matches, [match(column, float(fit[:, column].max())) for column in left])
+
+    def _is_uneaten(self, senses: Sequence[Evidence], synsets: list[Synset]) -> NDArray[np.bool]:
+        """[sense, synset] whether it is the flesh of an animal that the word names, with no meal.
+
+        A fish and its flesh have much the same gloss, so the fit cannot tell them apart.
+        """
+        wordnet = self.wordnet
+        is_flesh = [
+            _file(synset) == FOOD
+            and ANIMAL in map(_file, synsets)
+            and ("flesh" in synset.gloss or ANIMAL in map(_file, wordnet.related(synset, "#p")))
+            for synset in synsets
+        ]
+
+        def is_dish(word: str) -> bool:
+            files = set(map(_file, wordnet.synsets(word, "n")))
+            return FOOD in files and ANIMAL not in files
+
+        def is_meal(clues: Mapping[str, float]) -> bool:
+            dishes = sum(weight for clue, weight in clues.items() if is_dish(clue))
+            return dishes >= MEAL * sum(clues.values())
+
+        return np.outer([any(is_flesh) and not is_meal(sense.clues) for sense in senses], is_flesh)
 
     def _fit(self, lemma: str, senses: Sequence[Evidence], synsets: list[Synset]) -> Matrix:
         reader = self._signatures
@@ -185,6 +221,16 @@ class Aligner:
             network = Network(self.wordnet, around=[*synsets, *theirs])
             measure = lin(network, branching_content(network))
         return np.array([cluster_similarity(network, measure, synsets, each) for each in clusters])
+
+
+def _file(synset: Synset) -> int:
+    return synset.key_parts[1]
+
+
+def _part_shares(sense: Evidence, synsets: list[Synset]) -> list[float]:
+    """How common each synset's part of speech is in the sense, with the commonest at 1."""
+    shares = [sense.parts.get(synset.pos, 0) for synset in synsets]
+    return [share / max(shares) if any(shares) else 1 for share in shares]
 
 
 def _by_rank(words: Sequence[str]) -> list[tuple[str, float]]:

@@ -16,6 +16,7 @@ from senseinduce.io.labelling import parse_key
 from senseinduce.runtime.errors import InputError, UnknownWordError
 from senseinduce.runtime.files import PathLike
 from senseinduce.runtime.reporting import option
+lazy from senseinduce.corpus.language import Language
 
 FILE_OF_POS = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
 DIGIT_OF_TYPE = {"n": 1, "v": 2, "a": 3, "r": 4, "s": 5}
@@ -26,12 +27,30 @@ HYPONYMS = ("~", "~i")
 
 # Regular inflections: an ending, and what replaces it in the lemma.
 ENDINGS = {
-    "n": "s: ses:s xes:x zes:z ches:ch shes:sh men:man ies:y",
-    "v": "s: ies:y es:e es: ed:e ed: ing:e ing:",
-    "a": "er: est: er:e est:e",
+    "n": "s: ses:s xes:x zes:z ches:ch shes:sh oes:o men:man ies:y",
+    "v": "s: ies:y es:e es: ied:y ed:e ed: cked:c ing:e ing: cking:c",
+    "a": "er: est: er:e est:e ier:y iest:y",
     "r": "",
 }
 _RULES = {pos: [rule.split(":") for rule in rules.split()] for pos, rules in ENDINGS.items()}
+_DOUBLED = {  # the consonant before an ending: gutted, gladder
+    pos: re.compile(rf"(.*[aeiou]([bdgklmnprtvsz]))\2(?:{endings})")
+    for pos, endings in {"v": "ed|ing", "a": "er|est"}.items()
+}
+# `resold` inflects as `sold` does.
+_PREFIX = re.compile("(re|un(?:der)?|mis|dis|over|out|pre|fore)(.+)")
+# What an irregular form looks like in each part of speech, for a database that lists none.
+_PLURAL, _COMPARED = "[aixs]|men|dren|xen|ice|feet|teeth|geese|people|ae|him", "er|est|worse|worst"
+_IRREGULAR = {
+    "n": f".*({_PLURAL})",
+    "v": f".*s|(?!.*({_PLURAL}|{_COMPARED})$).*",
+    "a": f".*({_COMPARED})",
+    "r": f".*({_COMPARED})",
+}
+_PASTS = {  # those that the lemmatiser takes for words in their own right
+    "awoken": "awake", "bade": "bid", "bent": "bend", "broke": "break", "dove": "dive",
+    "rung": "ring", "shook": "shake", "slew": "slay", "spelt": "spell", "trod": "tread",
+}  # fmt: skip
 _MARKER = re.compile(r"\((a|p|ip)\)")  # where an adjective can stand
 _FIRST_EXAMPLE = re.compile(r'[;:] *"')
 _QUOTED = re.compile(r'"([^"]+)"')
@@ -104,7 +123,7 @@ class WordNet:
         return [lemma.replace("_", " ") for lemma in dict.fromkeys(found)]
 
     def uninflected(self, form: str, pos: str) -> list[str]:
-        """Undo an inflection, without asking whether the result has an entry.
+        """Undo an inflection. The results need not have an entry.
 
         Args:
             form: In lower case.
@@ -116,11 +135,21 @@ class WordNet:
         >>> wordnet.uninflected("geese", "n")
         ['goose']
         """
-        if irregular := self._exceptions(pos).get(form):
+        exceptions = self._exceptions(pos)
+        if irregular := exceptions.get(form):
             return irregular
         if form.endswith("ss"):  # `boss` is not the plural of the genus Bos
             return []
-        return [form.removesuffix(old) + new for old, new in _RULES[pos] if form.endswith(old)]
+        bases = [form.removesuffix(old) + new for old, new in _RULES[pos] if form.endswith(old)]
+        # The lists of exceptions have gaps, and some databases come without them.
+        if pos in _DOUBLED and (doubled := _DOUBLED[pos].fullmatch(form)):
+            if not any(self._offsets(base, pos) for base in bases):  # `butted` is from `butt`
+                bases.append(doubled[1])
+        elif pos == "v" and (prefixed := _PREFIX.fullmatch(form)):
+            bases += [prefixed[1] + base for base in exceptions.get(prefixed[2], ())]
+        if not exceptions and re.fullmatch(_IRREGULAR[pos], form):
+            bases = [lemma for lemma in _lemmatised(form) if lemma not in (form, *bases)] + bases
+        return bases
 
     def synsets(self, word: str, pos: str = "") -> list[Synset]:
         """Look up a word's synsets.
@@ -368,6 +397,11 @@ def _parse(line: str, pos: str, offset: int) -> Synset:
         key_parts=(DIGIT_OF_TYPE[kind], int(lexicographer_file), ids),
         pointers=tuple(zip(links[::4], parts, map(int, links[1::4]), strict=True)),
     )
+
+
+def _lemmatised(form: str) -> list[str]:
+    english = Language()
+    return [*english.lemmatise([form]), (_PASTS.get(form) or english.second_lemmas.get(form, form))]
 
 
 def _parts(pos: str) -> tuple[str, ...]:

@@ -15,6 +15,7 @@ from senseinduce.senses.sense import Match, Sense
 from senseinduce.senses.word import Word
 from senseinduce.wordnet.alignment import Aligner, Evidence
 from senseinduce.wordnet.database import Synset, WordNet
+from senseinduce.wordnet.parts_of_speech import parts_in
 
 PENALTY = 0.25
 VAGUE_LEVELS = 4  # entity, physical entity, object and whole say nothing about a class
@@ -126,23 +127,33 @@ def _shares(weights: Weights) -> dict[str, float]:
 
 def aligned(word: Word, aligner: Aligner) -> Word:
     """The word as mapped with no labels."""
+    wordnet, pos = aligner.wordnet, word.target.pos
     evidence = [
         Evidence(
-            sense.related, dict(zip(sense.clues, sense.clue_weights, strict=True)), sense.share
+            sense.related,
+            dict(zip(sense.clues, sense.clue_weights, strict=True)),
+            sense.share,
+            {} if pos else parts_in(wordnet, word.lemma, sense.examples),
         )
         for sense in word.senses
     ]
-    matches, unseen = aligner.align(word.lemma, word.target.pos, evidence)
+    matches, unseen = aligner.align(word.lemma, pos, evidence)
     senses = tuple(
         replace(
             sense,
             wordnet=match,
-            class_name=class_name(aligner.wordnet, sense.related[:_NAMING_WORDS], word.target.pos),
+            class_name=class_name(
+                wordnet, sense.related[:_NAMING_WORDS], pos or _commonest(its.parts)
+            ),
             label_shares={},
         )
-        for sense, match in zip(word.senses, matches, strict=True)
+        for sense, its, match in zip(word.senses, evidence, matches, strict=True)
     )
     return replace(word, senses=senses, unseen=tuple(unseen))
+
+
+def _commonest(shares: Weights) -> str:
+    return max(shares, key=shares.__getitem__, default="")
 
 
 def relabelled(word: Word, matrix: SenseMatrix, wordnet: WordNet) -> Word:

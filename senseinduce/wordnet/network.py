@@ -14,7 +14,7 @@ from senseinduce.wordnet.database import FILE_OF_POS, HYPERNYMS, Synset, WordNet
 PARTS = "nvar"  # a part of speech in an array is its index here
 NOUN, VERB, ADJECTIVE, ADVERB = range(4)
 
-_VERSION = 4  # of all that is cached
+_VERSION = 5  # of all that is cached
 _WORTH_CACHING = 100_000  # bytes of nouns
 
 

@@ -10,7 +10,6 @@ from senseinduce.corpus.language import Language
 from senseinduce.corpus.scanner import JOINED, PUNCTUATION, SPACE
 from senseinduce.io.records import Document, Usage, word_class
 from senseinduce.runtime.arrays import Array, offsets
-from senseinduce.runtime.reporting import note
 from senseinduce.wordnet.lexicon import Lexicon, names_of
 from senseinduce.wordnet.network import ADJECTIVE, ADVERB, NOUN, PARTS
 from senseinduce.wordnet.text import LexicalText
@@ -39,7 +38,6 @@ class Reader:
         self.lexicon = lexicon
         self._language = Language.of(stop_words=stop_words)
         self._entry = cache(self._find_entry)
-        self._has_warned = False
 
     def read(self, documents: Sequence[Document]) -> LexicalText:
         """Every word is a target, apart from auxiliaries."""
@@ -64,9 +62,6 @@ class Reader:
 
     def _text(self, tokens: Tokens, targets: list[Span] | None) -> tuple[LexicalText, Array]:
         """The text, and the index of each target into its words."""
-        if not self._has_warned and tokens.are_foreign():
-            self._has_warned = True
-            note("This text does not seem to be English, so WordNet's senses will not fit it.")
         table: dict[Senses, int] = {(): 0}  # senses -> entry
 
         def number(senses: Senses) -> int:

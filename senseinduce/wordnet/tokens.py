@@ -9,10 +9,9 @@ import numpy as np
 from senseinduce.corpus.language import Language
 from senseinduce.corpus.scanner import JOINED, SENTENCE, hash_words
 from senseinduce.corpus.shard import Shard
-from senseinduce.corpus.stopwords import check_language, mark_stop_words
+from senseinduce.corpus.stopwords import mark_stop_words
 from senseinduce.io.records import Document, Token
 from senseinduce.runtime.arrays import Array, unpack_words
-from senseinduce.runtime.errors import InputError
 from senseinduce.wordnet.lexicon import Lexicon
 from senseinduce.wordnet.network import ADVERB, VERB
 from senseinduce.wordnet.text import LexicalText, Words
@@ -48,15 +47,6 @@ class Tokens:
         self._names = lexicon.numbers(self.forms)
         self._hashes = hash_words(self.forms)
         self.is_stop: list[bool] = mark_stop_words(self._hashes, language).tolist()
-
-    def are_foreign(self) -> bool:
-        """Whether they are plainly not English."""
-        try:
-            if self.forms:
-                check_language(self.forms.__getitem__, np.bincount(self.ids), Language.of(), "")
-        except InputError:
-            return True
-        return False
 
     def between(self, document: int, start: int, end: int) -> range:
         """The tokens that overlap some characters of a document."""

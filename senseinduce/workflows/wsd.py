@@ -9,7 +9,7 @@ from senseinduce.corpus.index import Index
 from senseinduce.corpus.inputs import Inputs, open_index, open_inputs
 from senseinduce.corpus.parsing import Parser
 from senseinduce.disambiguation import DEFAULT, METHODS
-from senseinduce.disambiguation.tagging import NOT_IN_WORDNET, Disambiguator
+from senseinduce.disambiguation.tagging import NOT_ENGLISH, NOT_IN_WORDNET, Disambiguator
 from senseinduce.io.labelling import answer_of, write_answers
 from senseinduce.io.outputs import Output
 from senseinduce.io.records import Document, Usage
@@ -57,6 +57,7 @@ def wsd(
 
     Returns:
         A stream of tags, whose `sense` is a sense key and whose `label` is its definition.
+        Text in another language is left untagged, and refused if there is no other.
 
     >>> [tag.sense for tag in si.wsd(si.Document("A canoe.", "example"), wordnet=wordnet)]
     ['canoe%1:06:00::']
@@ -87,9 +88,9 @@ def wsd(
         reader = Reader(Lexicon.of(network), stop_words)
         weigh = chosen.prepare(network, corpus)
         tagger = Disambiguator(reader, weigh, backoff=backoff, parser=parser)
-        yield from tagger.tag(chain(first, texts))
+        yield from _reporting(tagger.tag(chain(first, texts)), tagger.foreign)
 
-    return _reporting(tags())
+    return tags()
 
 
 def write_senses(tags: Iterable[Tag], output: Output) -> None:
@@ -108,12 +109,21 @@ def _texts(inputs: Inputs, reading: dict[str, Any]) -> Iterator[Document | Usage
         yield from texts
 
 
-def _reporting(tags: Iterable[Tag]) -> Iterator[Tag]:
+def _reporting(tags: Iterable[Tag], foreign: list[str]) -> Iterator[Tag]:
+    """`foreign` fills with the documents that are not English, as the tags are read."""
     reasons: Counter[str | None] = Counter()
     for tag in tags:
         reasons[tag.reason] += 1
         yield tag
-    if not reasons:
+    if foreign:
+        which = foreign[0] + f" and {len(foreign) - 1:,} more" * (len(foreign) > 1)
+        if not reasons:
+            raise InputError(
+                f"The text is not English ({which}), and WordNet covers English only. "
+                f"For another language, `induce` senses with its {option('lang')}, then `tag`."
+            )
+        note(f"Left untagged because {NOT_ENGLISH}: {which}.")
+    elif not reasons:
         note("The input has no content word that is in WordNet, which covers English only.")
-    for reason in filter(reasons.get, (NOT_IN_WORDNET, NOT_IN_TEXT)):
+    for reason in filter(reasons.get, (NOT_IN_WORDNET, NOT_IN_TEXT, NOT_ENGLISH)):
         note(f"Left untagged because {reason}: {reasons[reason]:,} of {reasons.total():,} usages.")

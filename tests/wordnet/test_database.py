@@ -81,3 +81,28 @@ def test_nothing_slow_is_imported():
     slow = {"numba", "polars", "scipy", "sklearn", "simplemma"}
     code = f"import sys, senseinduce.wordnet; assert not {slow} & set(sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+@pytest.mark.parametrize(
+    ("form", "pos", "lemmas"),
+    [
+        ("gutted", "v", ["gut"]),
+        ("bogged", "v", ["bog"]),
+        ("remedied", "v", ["remedy"]),
+        ("resold", "v", ["resell"]),
+        ("butted", "v", ["butt"]),
+    ],
+)
+def test_gaps_in_the_exceptions_are_filled(wordnet, form, pos, lemmas):
+    assert wordnet.lemmas(form, pos) == lemmas
+
+
+def test_irregular_forms_need_no_lists_of_exceptions(wordnet, tmp_path):
+    for name in ("noun", "verb", "adj", "adv"):
+        for kind in ("data", "index"):
+            (tmp_path / f"{kind}.{name}").write_bytes(wordnet.file(f"{kind}.{name}").text)
+    bare = WordNet(tmp_path)
+    for form, lemma, pos in [("geese", "goose", "n"), ("mice", "mouse", "n"), ("went", "go", "v")]:
+        assert bare.senses(form) == bare.senses(lemma, pos) != {}
+    for form, lemma in {"left": "leave", "broke": "break", "happier": "happy"}.items():
+        assert lemma in bare.lemmas(form)

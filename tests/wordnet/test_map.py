@@ -4,6 +4,9 @@ from pathlib import Path
 import pytest
 
 import senseinduce as si
+from senseinduce.corpus.target import Target
+from senseinduce.wordnet import Aligner
+from senseinduce.wordnet.mapping import aligned
 from senseinduce.workflows.map import map_senses
 
 BIRD, MACHINE = "crane%1:05:00::", "crane%1:06:00::"
@@ -126,3 +129,42 @@ def test_wikipedias_homonyms(wordnet, measures):
     senses = si.induce(measures.wikipedia(), {word for word, _, _ in measures.READINGS})
     readings = measures.readings(map_senses(senses, wordnet=wordnet))
     assert [(word, clue, key) for word, clue, _, key, fits in readings if not fits] == []
+
+
+def mapped_key(wordnet, lemma, clues, lines):
+    """The match of a word of one sense. In each line, stars mark the word."""
+    examples = tuple(
+        si.Example(line.replace("*", ""), line.index("*"), line.rindex("*") - 1, "d")
+        for line in lines
+    )
+    clues = tuple(clues.split())
+    sense = si.Sense(f"{lemma}#1", "", 1, clues, (1,) * len(clues), (), examples, (0,))
+    word = si.Word(Target(lemma), len(lines), {}, (sense,))
+    return aligned(word, Aligner(wordnet, threshold=0)).senses[0].wordnet.key
+
+
+@pytest.mark.parametrize(
+    ("lemma", "clues", "lines", "key"),
+    [
+        (
+            "seal",
+            "hunt marine mammal",
+            ["the *seals* are hunted", "a *seal* of the sea"],
+            "seal%1:05",
+        ),
+        (
+            "seal",
+            "hunt marine mammal",
+            ["they *sealed* all winter", "men went *sealing*"],
+            "seal%2:33",
+        ),
+        ("fine", "penalty ticket", ["pay a *fine*.", "heavy *fines* of $5"], "fine%1"),
+        ("fine", "penalty ticket", ["he was *fined* $5", "they will *fine* him"], "fine%2"),
+        ("light", "weight little", ["it is very *light*.", "a *lighter* load"], "light%3"),
+        ("bass", "instrument family", ["his *bass* guitar", "a *bass* player"], "bass%1:06"),
+        ("cod", "fish atlantic flesh fishery", ["the *cod* is"], "cod%1:05"),
+        ("cod", "fish flesh sauce dinner", ["the *cod* is"], "cod%1:13"),
+    ],
+)
+def test_the_lines_and_clues_choose_among_senses_of_one_topic(wordnet, lemma, clues, lines, key):
+    assert mapped_key(wordnet, lemma, clues, lines).startswith(key)

@@ -252,10 +252,63 @@ def test_a_gold_key_is_not_replaced(run, wordnet, tmp_path, name, line, is_kept)
     assert (path.read_text() == line) == is_kept
 
 
-def test_another_language_is_remarked_on(run, wordnet):
-    german = "Die Bank ist an dem Fluss, und die Kinder spielen nicht mit der Katze. " * 200
-    assert "not seem to be English" in run("wsd", "-", stdin=german).err
-    assert not run("wsd", "-", stdin=f"{RIVER} " * 200).err
+PORTUGUESE = "O banco fica perto da praça e a manga está madura, mas não há ninguém para a comer."
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        PORTUGUESE,
+        "Die Bank ist an dem Fluss, und die Kinder spielen nicht mit der Katze. " * 200,
+        "Die Bank ist alt.",
+        "Le chat mange le pain.",
+        "LE CHAT EST SUR LA TABLE",
+        "No me gusta el pan.",
+        "Он открыл счёт в новом банке через Internet.",
+    ],
+    ids=lambda text: text[:20],
+)
+def test_another_language_is_refused(run, wordnet, text):
+    result = run("wsd", "-", stdin=text)
+    assert (result.code, result.out) == (1, "")
+    assert "not English" in result.err
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "bass",
+        "Die hard.",
+        "de facto standard",
+        "chili con carne",
+        "crème brûlée recipe",
+        "ya gotta luv da bass",
+        "kubectl nginx grpc protobuf server",
+        "Vincent van der Berg plays bass",
+        "El Niño floods Rio de Janeiro",
+        "She sang 'non, je ne regrette rien' to the crowd in the hall.",
+    ],
+)
+def test_short_or_odd_english_is_tagged(tag, text):
+    assert tag(text)
+
+
+def test_foreign_texts_among_english_ones_are_left_out_and_named(wordnet, caplog):
+    texts = [si.Document(PORTUGUESE, "pt.txt"), si.Document(MONEY, "en.txt")]
+    assert {tag.document for tag in si.wsd(texts, wordnet=wordnet)} == {"en.txt"}
+    assert "not English: pt.txt" in caplog.text
+    usages = [
+        si.Usage(id=1, lemma="manga", text=PORTUGUESE),
+        si.Usage(id=2, lemma="bank", text=MONEY),
+    ]
+    foreign, english = si.wsd(usages, wordnet=wordnet)
+    assert (foreign.sense, foreign.reason) == (None, tagging.NOT_ENGLISH)
+    assert english.sense == "bank%1:14:00::"
+
+
+def test_forms_that_wordnet_does_not_list_are_found(tag):
+    tags = tag("They gutted the house. We readied the boat.")
+    assert [each.lemma for each in tags] == ["gut", "house", "ready", "boat"]
 
 
 def test_standard_input_and_the_help(run, wordnet):
