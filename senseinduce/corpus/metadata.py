@@ -1,5 +1,6 @@
 """Choosing documents by their metadata. Letter case does not matter, in a field or in a value."""
 
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
@@ -17,7 +18,9 @@ _SHOWN_VALUES = 12
 
 
 def fold(text: str) -> str:
-    return text.strip().casefold()
+    """One spelling of a name or a value. A column of years with gaps is often saved as 1990.0."""
+    text = unicodedata.normalize("NFKC", text).strip().casefold()
+    return text[:-2] if text.endswith(".0") and text[:-2].isdecimal() else text
 
 
 def field_value(name: str, document_id: str, metadata: dict[str, str]) -> str | None:

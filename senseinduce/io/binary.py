@@ -12,7 +12,7 @@ lazy from python_calamine import CalamineError, CalamineWorkbook
 
 from senseinduce.io.files import accessing, extensions
 from senseinduce.io.source import ARCHIVE_LIMIT, Source
-from senseinduce.io.tables import Row, find_header, listed, named_rows
+from senseinduce.io.tables import Row, as_text, find_header, listed, named_rows
 
 _BATCH = 1000  # rows
 
@@ -77,7 +77,8 @@ def parquet_rows(source: Source) -> Iterator[Row]:
             table = pl.scan_parquet(path, glob=False)
             total = table.select(pl.len()).collect().item()
             for batch in table.collect_batches(chunk_size=_BATCH):
-                yield from enumerate(batch.iter_rows(named=True), number + 1)
+                names, rows = batch.columns, zip(*map(_cells, batch), strict=True)
+                yield from enumerate((dict(zip(names, r, strict=True)) for r in rows), number + 1)
                 number += len(batch)
                 source.advance((source.file.size or 0) * len(batch) / max(total, 1))
             if number != total:  # never take a reader that gave up for the end of the file
@@ -88,6 +89,26 @@ def parquet_rows(source: Source) -> Iterator[Row]:
                 number and number + 1,
                 f"this is truncated, corrupt or not Parquet ({cause}). Export it again.",
             ) from error
+
+
+def _cells(column: pl.Series) -> list[Any]:
+    try:
+        cells = column.to_list()
+    except ValueError, OverflowError, TypeError:  # a year past 9999; a map whose keys are lists
+        if column.dtype.is_temporal():
+            return column.dt.to_string().to_list()
+        cells = column.to_physical().to_list()
+    return cells if column.dtype in (pl.String, pl.Int64) else list(map(_as_in_json, cells))
+
+
+def _as_in_json(cell: Any) -> Any:
+    """Parquet holds what JSON cannot: bytes, huge integers, and keys of any type."""
+    if isinstance(cell, dict):
+        return {as_text(_as_in_json(key)): _as_in_json(value) for key, value in cell.items()}
+    if isinstance(cell, list):
+        return list(map(_as_in_json, cell))
+    is_huge = isinstance(cell, int) and not -(2**63) <= cell < 2**64
+    return as_text(cell) if is_huge or isinstance(cell, bytes) else cell
 
 
 @contextmanager

@@ -9,6 +9,7 @@ from senseinduce.io.source import RECORD_LIMIT, Source
 from senseinduce.io.tables import Header, Row, find_header, named_rows
 from senseinduce.runtime.reporting import option
 
+type Grid = Iterator[tuple[int, list[str]]]  # each row's first line, and its cells
 # Apostrophes already there are counted in, or `unguard` could not tell theirs from ours.
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _NUMBER = re.compile(r"-(\d+[.,]?\d*|\.\d+)([eE][+-]?\d+)?")
@@ -20,29 +21,73 @@ def delimited_rows(source: Source, text_field: str) -> Iterator[Row]:
     separators = {"tsv": "\t,;|", "raw-tsv": "\t"}.get(source.file.format, ",\t;|")
     headers = {separator: _header(sample, separator, text_field) for separator in separators}
     separator = max(headers, key=lambda separator: headers[separator].fit)
-    quoted = source.file.format != "raw-tsv" and (separator != "\t" or _quotes_cells(sample))
+    width = len(headers[separator].cells)
+    quoted = source.file.format != "raw-tsv" and (separator != "\t" or _quotes_cells(sample, width))
     # Only the header can show that a space after a separator is not part of the cell.
     names = headers[separator].cells[1:]
     spaced = bool(names) and all(name.startswith(" ") for name in names)
-    return named_rows(source, _cells(source, separator, quoted, spaced), text_field)
+    grid = _cells(source, separator, quoted, spaced)
+    if quoted:
+        grid = _watching_quotes(source, grid, separator, width)
+    return named_rows(source, grid, text_field)
 
 
 def _header(sample: str, separator: str, text_field: str) -> Header:
     return find_header(csv.reader(io.StringIO(sample, newline=""), delimiter=separator), text_field)
 
 
-def _quotes_cells(sample: str) -> bool:
+def _quotes_cells(sample: str, width: int) -> bool:
     """Spreadsheets quote cells. Scripts often just join them with tabs, leaving quotes as text."""
+
+    def records(strict: bool) -> list[list[str]]:
+        return list(csv.reader(io.StringIO(sample, newline=""), delimiter="\t", strict=strict))
+
     try:
-        list(csv.reader(io.StringIO(sample, newline=""), delimiter="\t", strict=True))
+        records(strict=True)
     except csv.Error as error:
-        return "end of data" in str(error)  # the sample may well end inside a quoted cell
-    return True
+        if "end of data" not in str(error):  # the sample may well end inside a quoted cell
+            return False
+    long = [lines for cells in records(strict=False) if len(lines := _lines(cells, "\t")) > 1]
+    return not long or not all(_are_rows(lines, "\t", width) for lines in long)
 
 
-def _cells(
-    source: Source, separator: str, quoted: bool, spaced: bool
-) -> Iterator[tuple[int, list[str]]]:
+def _lines(cells: list[str], separator: str) -> list[str]:
+    return [line for line in re.split("[\r\n]", separator.join(cells)) if line.strip()]
+
+
+def _are_rows(lines: list[str], separator: str, width: int) -> bool:
+    """Whether the lines of one record are really rows, which a stray quote took in."""
+    if width < 2:
+        return False
+    if separator == "\t":
+        whole = [line for line in lines if line.count("\t") + 1 == width]
+        is_indented = all(line.startswith("\t") for line in lines[1:])  # as paragraphs are
+        return len(whole) > max(1, len(lines) // 2) and not is_indented
+    # Prose has commas of its own, so each line must also open with an id like the first one's.
+    shapes = {re.sub(r"\d+", "0", line.partition(separator)[0]) for line in lines}
+    is_numbered = len(shapes) == 1 and "0" in shapes.pop()
+    return is_numbered and all(line.count(separator) + 1 >= width for line in lines)
+
+
+def _watching_quotes(source: Source, grid: Grid, separator: str, width: int) -> Grid:
+    """Name a stray quote that the sample did not show, until a cell is plainly quoted by design."""
+    for number, cells in grid:
+        yield number, cells
+        if "\n" not in "".join(cells) or len(lines := _lines(cells, separator)) < 2:
+            continue
+        if not _are_rows(lines, separator, width):
+            yield from grid
+        elif separator == "\t":
+            raise source.error(
+                number,
+                "a quote opens here and takes in the rows that follow. If quotes are text in this "
+                f"file, give {option('format', 'raw-tsv')}; if not, save it as CSV.",
+            )
+        else:
+            source.remark(number, "Cells whose opening quote seems to take in the rows that follow")
+
+
+def _cells(source: Source, separator: str, quoted: bool, spaced: bool) -> Grid:
     reader = csv.reader(
         (line for _, line in source.lines()),
         delimiter=separator,

@@ -1,14 +1,15 @@
 """The readers of documents, usages, rows and word lists. Each sends a file to its parser."""
 
 import re
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from itertools import chain, count
+from pathlib import Path
 from typing import Any
 
 from senseinduce.io.binary import parquet_rows, workbook_rows
 from senseinduce.io.conllu import conllu_documents
 from senseinduce.io.delimited import delimited_rows
-from senseinduce.io.files import UNKNOWN, File
+from senseinduce.io.files import UNKNOWN, File, extensions
 from senseinduce.io.jsonl import is_json, json_rows
 from senseinduce.io.markup import with_root, xml_events
 from senseinduce.io.plain import plain_documents
@@ -23,7 +24,10 @@ from senseinduce.runtime.files import PathLike
 
 _TABLES = ("jsonl", "csv", "tsv", "raw-tsv", "xlsx", "parquet")
 _FORM_NAMES = {"form", "word", "token"}
-_NOT_WORDS = re.compile(r'#|"?sep=.?"?$')  # a comment, or Excel's hint of the separator
+_STOP_WORD_NAME = re.compile(r"(stop[ _-]?)?words?|forms?|tokens?", re.I)
+# A comment, Excel's hint of the separator, or a code fence.
+_NOT_WORDS = re.compile(r'^[\s"]*#.*|\s#(\s.*)?$|^"?sep=.?"?$|^```.*')
+_SNOWBALL = re.compile(r"([^|]*\s)?\|[^|]*")  # one bar, standing apart, opens a comment
 
 
 def read_documents(
@@ -99,12 +103,20 @@ def read_lines(path: PathLike, *, encoding: str | None = None) -> Generator[str]
 
 
 def read_stop_words(path: PathLike) -> list[str]:
-    return [word for _, cells in _word_list(path) for cell in cells for word in cell.split()]
+    """Words parted by any separator, a list in Snowball's form, or a table's column of words."""
+    lines = list(read_lines(path))
+    if any(map(_SNOWBALL.fullmatch, lines)):
+        lines = [line.partition("|")[0] for line in lines]
+    rows = [cells for _, cells in _word_list(lines)]
+    if extensions(Path(path))[0] in (".csv", ".tsv"):
+        rows = _word_column(rows)
+    return [word for cells in rows for cell in cells for word in cell.split()]
 
 
 def read_lemmas(path: PathLike) -> dict[str, str]:
     """A form and then its lemma to a line, or the columns that a header calls so."""
-    rows = [(n, cells if any(cells[1:]) else cells[0].split()) for n, cells in _word_list(path)]
+    listed = _word_list(read_lines(path))
+    rows = [(n, cells if any(cells[1:]) else cells[0].split()) for n, cells in listed]
     for header, (_, cells) in enumerate(rows):
         names = [cell.casefold() for cell in cells]
         if "lemma" in names and (known := [name for name in names if name in _FORM_NAMES]):
@@ -155,8 +167,20 @@ def _not_table(source: Source, numbers: Iterator[int]) -> Iterator[Document | Us
     return xml_usages(source, events, numbers)
 
 
-def _word_list(path: PathLike) -> Iterator[tuple[int, list[str]]]:
-    for number, line in enumerate(read_lines(path), 1):
+def _word_column(rows: list[list[str]]) -> list[list[str]]:
+    """The column that a header names, if there is a header with only titles above it."""
+    for header, cells in enumerate(rows[:-1]):
+        for column, cell in enumerate(cells):
+            if _STOP_WORD_NAME.fullmatch(cell):
+                return [row[column : column + 1] for row in rows[header + 1 :]]
+        if " " not in cells[0]:
+            break
+    return rows
+
+
+def _word_list(lines: Iterable[str]) -> Iterator[tuple[int, list[str]]]:
+    for number, line in enumerate(lines, 1):
+        line = _NOT_WORDS.sub("", line)
         cells = [cell.replace('"', " ").strip() for cell in re.split("[\t,;|]", line)]
-        if any(cells) and not _NOT_WORDS.match(line):
+        if any(cells):
             yield number, cells

@@ -52,7 +52,7 @@ def as_text(value: Any) -> str:
     if isinstance(value, str):
         return value
     if isinstance(value, bytes):  # older Parquet writers do not mark strings as such
-        return value.decode(errors="backslashreplace")
+        return value.decode(errors="backslashreplace").replace("\0", r"\x00")
     if value is None or value != value:  # NaN is a missing number
         return ""
     if isinstance(value, float) and value.is_integer():

@@ -3,11 +3,13 @@
 import json
 import unicodedata
 
+import polars as pl
 import pytest
 
+from senseinduce.corpus.metadata import check_values
 from senseinduce.evaluation import read_gold
 from senseinduce.io.reading import read_documents, read_lemmas, read_stop_words
-from senseinduce.runtime.errors import InputError
+from senseinduce.runtime.errors import InputError, SettingError
 
 
 @pytest.mark.parametrize(
@@ -68,3 +70,84 @@ def test_lookalike_labels_are_pointed_out_and_a_missing_lemma_is_refused(save, c
     assert "both 'Fish.' and 'fish'" in caplog.text
     with pytest.raises(InputError, match="line 2: the lemma is missing"):
         read_gold(save("g.csv", "lemma,sense\n,fish\nbass,fish\n"))
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        (
+            "s.txt",
+            " | Comments open with a bar\ni    | the subject, in capitals\nme\n | us | noun\n",
+        ),
+        ("s.txt", "i|me\n"),
+        ("s.txt", "```\ni  # the subject\nme\n```\n"),
+        ("s.csv", "Our own list\n\ncount;Stop word\n12;i\n7;me\n"),
+        ("s.csv", "i\nme\n"),
+    ],
+)
+def test_a_stop_list_gives_its_words_alone(save, name, text):
+    assert read_stop_words(save(name, text)) == ["i", "me"]
+
+
+STRAY_QUOTES = ['"We fish; he said.', "A plain bass.", 'That was the end."', "More."]
+
+
+def table(texts, separator="\t"):
+    return f"id{separator}text\n" + "".join(f"{n}{separator}{t}\n" for n, t in enumerate(texts))
+
+
+@pytest.mark.parametrize("texts", [STRAY_QUOTES, STRAY_QUOTES[:2], STRAY_QUOTES * 5000])
+@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+def test_stray_quotes_take_in_no_rows(save, texts, ending):
+    path = save("q.tsv", table(texts).replace("\n", ending))
+    assert [document.text for document in read_documents([path])] == texts
+
+
+def test_a_late_stray_quote_is_named(save):
+    path = save("q.tsv", table(["A bass. " * 50] * 1000 + STRAY_QUOTES))
+    with pytest.raises(InputError, match="line 1002: a quote opens"):
+        list(read_documents([path]))
+
+
+def test_a_stray_quote_in_a_csv_is_named(save, caplog):
+    list(read_documents([save("q.csv", table(STRAY_QUOTES, ","))]))
+    assert "opening quote" in caplog.text
+    assert "line 2" in caplog.text
+
+
+@pytest.mark.parametrize("separator", ["\t", ","])
+@pytest.mark.parametrize("text", ["Dear Ann\nhello, there", "One.\n\tTwo.\n\tThree."])
+def test_a_quoted_cell_keeps_its_lines(save, caplog, separator, text):
+    path = save("q.tsv", table([f'"{text}"', "More."], separator))
+    assert [document.text for document in read_documents([path])] == [text, "More."]
+    assert not caplog.text
+
+
+def test_parquet_cells_that_json_cannot_hold(run, sample_senses, tmp_path):
+    columns = {
+        "map": pl.Series([{1: 2}], dtype=pl.Map(pl.Int32, pl.Int32)),
+        "huge": pl.Series([[2**100]], dtype=pl.List(pl.Int128)),
+        "far": pl.Series([4_000_000]).cast(pl.Date),
+        "raw": [b"\x00\xff"],
+    }
+    table = pl.DataFrame({"lemma": ["bass"], "text": ["He caught a bass."], **columns})
+    table.write_parquet(path := tmp_path / "odd.parquet")
+    [document] = read_documents([path])
+    assert [document.metadata[name] for name in columns] == [
+        '{"1":2}',
+        f'["{2**100}"]',
+        "+12921-08-18",
+        r"\x00\xff",
+    ]
+    sample_senses.save(tmp_path / "senses")
+    for name in ("t.jsonl", "t.csv", "t.xlsx", "t.parquet"):
+        assert run("tag", tmp_path / "senses", path, "-o", tmp_path / name).code == 0
+
+
+@pytest.mark.parametrize(
+    ("stored", "asked"), [("cafe\u0301", "Café"), (" ｎｅｗｓ", "news"), ("1990.0", "1990")]
+)
+def test_a_value_is_found_however_it_was_saved(stored, asked):
+    check_values("field", [asked], [("a", {"field": stored})])
+    with pytest.raises(SettingError):
+        check_values("field", [asked], [("a", {"field": stored + "1"})])

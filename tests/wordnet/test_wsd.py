@@ -238,18 +238,12 @@ def test_all_words_xml_is_tagged_and_scored(run, wordnet, tmp_path, name):
         assert (tmp_path / name).read_text().startswith("d0.s0.t0 bank%1:17:01::\n")
 
 
-@pytest.mark.parametrize(
-    ("name", "line", "is_kept"),
-    [
-        ("gold.key", "1 bank%1:14:00::", True),
-        ("labels.key", "bank.n 1 bank%1:14:00::/4", True),
-        ("answers.key", "1 bank%1:14:00::", False),
-    ],
-)
-def test_a_gold_key_is_not_replaced(run, wordnet, tmp_path, name, line, is_kept):
-    (path := tmp_path / name).write_text(line)
-    assert run("wsd", "-", "-o", path, stdin=MONEY).code == is_kept
-    assert (path.read_text() == line) == is_kept
+def test_a_key_is_replaced_only_if_we_wrote_it(run, wordnet, tmp_path):
+    (gold := tmp_path / "answers.key").write_text(line := "1 bank%1:14:00::")
+    assert run("wsd", "-", "-o", gold, stdin=MONEY).code == 1
+    assert gold.read_text() == line
+    for _ in range(2):
+        assert run("wsd", "-", "-o", tmp_path / "ours.key", stdin=MONEY).code == 0
 
 
 PORTUGUESE = "O banco fica perto da praça e a manga está madura, mas não há ninguém para a comer."
