@@ -96,13 +96,13 @@ class Builder:
 
     def _counted(self, batches: Iterable[list[Document]]) -> Iterator[list[Document]]:
         for batch in batches:
-            for document in batch:
-                self._is_annotated |= bool(document.tokens)
-                self._has_repeats |= (is_repeat := isinstance(document, Repeat))
-                self._has_new_rows |= is_repeat
-                if not document.offset:
-                    self._documents += not is_repeat
-                    self._fields.update(iter(document.metadata))
+            firsts = [document for document in batch if not document.offset]
+            repeats = sum(isinstance(document, Repeat) for document in firsts)
+            self._is_annotated |= any(document.tokens for document in batch)
+            self._has_new_rows |= bool(repeats)
+            self._has_repeats |= bool(repeats)
+            self._documents += len(firsts) - repeats
+            self._fields.update(chain.from_iterable(document.metadata for document in firsts))
             yield batch
 
     def _check(self, vocabulary: Vocabulary, name: str) -> None:

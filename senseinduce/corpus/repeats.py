@@ -14,6 +14,8 @@ from senseinduce.io.records import Document
 from senseinduce.runtime.files import writing
 from senseinduce.runtime.reporting import note
 
+_BOM = codecs.BOM_UTF8
+_RETURN = ord("\r")
 _KEY = 8  # bytes
 _HEAD = 10_000  # bytes
 _LONG = 100_000  # bytes; a copy of a shorter document never comes in pieces
@@ -45,21 +47,26 @@ class Repeats:
         An id that was made from the name of one of the `files` is not a document's own.
         """
         for _, pieces in groupby(documents, _Numbering()):
-            first, content = next(pieces), _Content()
-            content.add(first)
+            first = next(pieces)
             whole: Iterable[Document] = [first]
             if second := next(pieces, None):  # noqa: B031
+                content = _Content()
+                content.add(first)
                 whole = chain(whole, map(content.add, chain([second], pieces)))  # noqa: B031
                 if self._add(content.head):  # nothing began like this, so it need not wait
                     yield from whole
                     whole = []
                 else:
                     whole = _after_reading(whole)
-            elif content.size > _LONG:
-                self._add(content.head)
-            key, id = content.key(), str(first.id)
+                key = content.key()
+            else:  # the same digest, at a third of the cost for a tweet
+                body = _unix(first.text.encode("utf-8", "replace").removeprefix(_BOM).strip())
+                if len(body) > _LONG:
+                    self._add(body[:_HEAD])
+                key = xxhash.xxh3_128_digest(body)
+            id = str(first.id)
             is_named = id not in files and id.rpartition(":")[0] not in files
-            is_new_row = is_named and self._add(key + f"#{id}".encode(errors="replace"))
+            is_new_row = is_named and self._add(key + b"#" + id.encode("utf-8", "replace"))
             if self._add(key):
                 yield from whole
                 continue
@@ -77,7 +84,7 @@ class Repeats:
         """Remember it, and say whether it is new."""
         key = xxhash.xxh3_64_digest(content)
         bucket = self._buckets[key[:2]]
-        if is_new := key not in bucket:
+        if is_new := bucket.find(key) < 0:  # `in` would first try it as an integer
             bucket += key
         return is_new
 
@@ -105,18 +112,20 @@ class _Content:
     def add(self, piece: Document) -> Document:
         data = self._pending + piece.text.encode(errors="replace")
         if not self.size:
-            data = data.removeprefix(codecs.BOM_UTF8).lstrip()
+            data = data.removeprefix(_BOM).lstrip()
         body = data.rstrip()
         self._pending = data[len(body) :]
-        if b"\r" in body:
-            body = body.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-        self._digest.update(body)
+        self._digest.update(body := _unix(body))
         self.head = self.head or body[:_HEAD]
         self.size += len(body)
         return piece
 
     def key(self) -> bytes:
         return self._digest.digest()
+
+
+def _unix(text: bytes) -> bytes:
+    return text.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if _RETURN in text else text
 
 
 def _after_reading(pieces: Iterable[Document]) -> Iterator[Document]:

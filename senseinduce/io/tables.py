@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import orjson
 
+from senseinduce.io import plain
 from senseinduce.io.plain import LongText, in_pieces
 from senseinduce.io.records import Document, Usage
 from senseinduce.io.source import Source
@@ -51,6 +52,8 @@ def as_text(value: Any) -> str:
     """A cell as a string: null is empty, 12.0 is 12, and what is nested is JSON."""
     if isinstance(value, str):
         return value
+    if type(value) is int:
+        return str(value)
     if isinstance(value, bytes):  # older Parquet writers do not mark strings as such
         return value.decode(errors="backslashreplace").replace("\0", r"\x00")
     if value is None or value != value:  # NaN is a missing number
@@ -132,18 +135,22 @@ def table_documents(source: Source, rows: Iterable[Row], text_field: str) -> Ite
     name = source.file.name
     for number, row in rows:
         columns = roles(tuple(row), text_field)
-        long_text = row.get(columns.get("text", ""))
-        if isinstance(long_text, LongText):
-            blocks: Iterable[str] = long_text.blocks()
-        elif not any(blocks := [_text(source, number, row, columns, text_field)]):
+        text_column, id_column = columns.get("text", ""), columns.get("id", "")
+        text: Any = row.get(text_column) if text_column else None
+        is_text = (isinstance(text, str) and text.strip()) or isinstance(text, LongText)
+        if not (is_text or (text := _text(source, number, row, columns, text_field))):
             continue
-        id_column = columns.get("id", "")
         metadata = {"file": name}
         for column, cell in row.items():
-            if column not in (columns["text"], id_column) and (value := as_text(cell)):
+            if column not in (text_column, id_column) and (value := as_text(cell)):
                 metadata[column] = value
         id = as_text(row.get(id_column)).strip() or f"{name}:{number}"
-        yield from in_pieces(blocks, id, metadata)
+        if isinstance(text, LongText):
+            yield from in_pieces(text.blocks(), id, metadata)
+        elif len(text) > plain.PIECE:
+            yield from in_pieces([text], id, metadata)
+        else:
+            yield Document(text, id, metadata)
 
 
 def table_usages(
