@@ -11,6 +11,7 @@ from senseinduce.corpus.stopwords import listed_stop_words
 from senseinduce.wordnet.lexicon import Lexicon
 
 _WORD = re.compile(r"\W*([^\W\d_]+(?:['-][^\W\d_]+)*)\W*")
+_LINE = re.compile(r"\s*\S[^\r\n]*\s*")
 _CLITIC = re.compile("(n't|'(s|d|m|ll|re|ve))$")
 _INITIALS = set("abcdfghijklmnpqrstuvwxz")  # the other letters are words in Romance languages
 _SAMPLE = 200  # words, from all over the text
@@ -33,6 +34,29 @@ class LanguageCheck:
         self._lexicon = lexicon
         self._function_words = listed_stop_words("en")
         self._english = cache(self._weigh)
+
+    def foreign_lines(self, text: str) -> list[int]:
+        """The start and then the end of each run of foreign lines.
+
+        A line too slight to tell goes with the text as a whole.
+        """
+        lines = list(_LINE.finditer(text)) if text.strip() else []
+        if self.is_foreign(text):
+            lines = [line for line in lines if not self._is_plainly_english(line[0])]
+        else:
+            lines = [line for line in lines if len(lines) > 1 and self.is_foreign(line[0])]
+        bounds: list[int] = []
+        for line in lines:
+            if bounds and bounds[-1] == line.start():
+                bounds[-1] = line.end()
+            else:
+                bounds += line.span()
+        return bounds
+
+    def _is_plainly_english(self, text: str) -> bool:
+        weights = list(map(self._english, _plain_words(text)))
+        is_known = 4 * weights.count(0) < len(weights)
+        return is_known and _FUNCTION in weights and sum(weights) >= _CLEAR_LEAD
 
     def is_foreign(self, text: str) -> bool:
         plain = _plain_words(text)

@@ -1,6 +1,7 @@
 """Tagging documents and usages with WordNet's senses, by any method."""
 
 import re
+from bisect import bisect
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import groupby
@@ -38,7 +39,7 @@ _ALL_WORDS_ID = re.compile(r"(.+)\.s\d+\.t\d+")  # the text, then its sentence a
 class Disambiguator:
     """Without `backoff`, a word that the method has no evidence for gets no sense.
 
-    Nor does any word of a text in another language. `foreign` lists the ids of such documents.
+    Nor does any word of a line in another language. `foreign` lists the documents that have one.
     """
 
     def __init__(
@@ -46,7 +47,7 @@ class Disambiguator:
     ) -> None:
         self._reader, self._weigh, self._parser = reader, weigh, parser
         self._backoff, lexicon = backoff, reader.lexicon
-        self._is_foreign = LanguageCheck(lexicon).is_foreign
+        self._check = LanguageCheck(lexicon)
         self.foreign: list[str] = []
 
         @cache
@@ -67,18 +68,22 @@ class Disambiguator:
                     yield from self._tag_documents(batch)
 
     def _tag_documents(self, documents: list[Document]) -> Iterator[Tag]:
-        given, documents = map(with_inline_tags, documents), []
+        given, documents, foreign = map(with_inline_tags, documents), [], []
         for document in given:
-            if self._is_foreign(document.text):
+            bounds = self._check.foreign_lines(document.text)
+            if bounds and self.foreign[-1:] != [document.id]:
                 self.foreign.append(document.id)
-            else:
+            if bounds != [0, len(document.text)]:
                 documents.append(document)
+                foreign.append(bounds)
         if not documents:
             return
         text = self._reader.read(self._parsed(documents))
         targets = text.words[text.words.is_target]
         spans = (a.tolist() for a in (targets.documents, targets.starts, targets.ends))
         for tag, number, start, end in zip(self._answers(text), *spans, strict=True):
+            if bisect(foreign[number], start) % 2:
+                continue
             document = documents[number]
             tag.start, tag.end = document.offset + start, document.offset + end
             tag.id, tag.document = f"{document.id}:{tag.start}", document.id
@@ -96,7 +101,7 @@ class Disambiguator:
         text, words = self._reader.read_marked(self._parsed(documents), marks)
         targets = np.flatnonzero(text.words.is_target).tolist()
         answers = dict(zip(targets, self._answers(text), strict=True))
-        is_foreign = [self._is_foreign(document.text) for document in documents]
+        is_foreign = [self._check.is_foreign(document.text) for document in documents]
         for (usage, number, origin), word in zip(marks, words.tolist(), strict=True):
             absence = MISPLACED if usage.misplaced else NOT_IN_TEXT
             reason = NOT_IN_WORDNET if word == UNLISTED else absence

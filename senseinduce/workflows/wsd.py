@@ -110,7 +110,7 @@ def _texts(inputs: Inputs, reading: dict[str, Any]) -> Iterator[Document | Usage
 
 
 def _reporting(tags: Iterable[Tag], foreign: list[str]) -> Iterator[Tag]:
-    """`foreign` fills with the documents that are not English, as the tags are read."""
+    """`foreign` fills with the documents that have foreign lines, as the tags are read."""
     reasons: Counter[str | None] = Counter()
     for tag in tags:
         reasons[tag.reason] += 1
@@ -122,7 +122,7 @@ def _reporting(tags: Iterable[Tag], foreign: list[str]) -> Iterator[Tag]:
                 f"The text is not English ({which}), and WordNet covers English only. "
                 f"For another language, `induce` senses with its {option('lang')}, then `tag`."
             )
-        note(f"Left untagged because {NOT_ENGLISH}: {which}.")
+        note(f"Lines left untagged because {NOT_ENGLISH}: in {which}.")
     elif not reasons:
         note("The input has no content word that is in WordNet, which covers English only.")
     for reason in filter(reasons.get, (NOT_IN_WORDNET, NOT_IN_TEXT, NOT_ENGLISH)):

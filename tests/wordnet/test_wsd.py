@@ -290,7 +290,7 @@ def test_short_or_odd_english_is_tagged(tag, text):
 def test_foreign_texts_among_english_ones_are_left_out_and_named(wordnet, caplog):
     texts = [si.Document(PORTUGUESE, "pt.txt"), si.Document(MONEY, "en.txt")]
     assert {tag.document for tag in si.wsd(texts, wordnet=wordnet)} == {"en.txt"}
-    assert "not English: pt.txt" in caplog.text
+    assert "not English: in pt.txt" in caplog.text
     usages = [
         si.Usage(id=1, lemma="manga", text=PORTUGUESE),
         si.Usage(id=2, lemma="bank", text=MONEY),
@@ -298,6 +298,12 @@ def test_foreign_texts_among_english_ones_are_left_out_and_named(wordnet, caplog
     foreign, english = si.wsd(usages, wordnet=wordnet)
     assert (foreign.sense, foreign.reason) == (None, tagging.NOT_ENGLISH)
     assert english.sense == "bank%1:14:00::"
+
+
+@pytest.mark.parametrize(("foreign", "english"), [(1, 20), (20, 1)])
+def test_only_the_english_lines_of_a_mixed_text_are_tagged(tag, foreign, english):
+    tags = tag(f"{PORTUGUESE}\n" * foreign + f"{MONEY}\n" * english + PORTUGUESE)
+    assert [each.lemma for each in tags] == [each.lemma for each in tag(MONEY)] * english
 
 
 def test_forms_that_wordnet_does_not_list_are_found(tag):
