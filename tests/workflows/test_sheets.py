@@ -1,6 +1,7 @@
 """A sheet keeps its meaning, whatever has happened to the inventory since it was written."""
 
 import csv
+import json
 from dataclasses import replace
 
 import pytest
@@ -154,3 +155,14 @@ def test_joined_sheets_each_keep_their_meaning(senses, sheets, sample_index, sav
     now = swapped(senses)
     rows = sheets["suggest"] + si.suggest(now, "bass", index=sample_index)
     assert senses_taught(now, save(rows)) == sorted(row["sense"] for row in rows[10:])
+
+
+def test_ids_that_a_smaller_corpus_swaps_are_followed(senses, sheets, sample_index, sample_path):
+    music = si.search(sample_index, "bass", senses, sense="bass#1").rows()
+    left_out = sorted({row["document"] for row in music})[::3]
+    rows = map(json.loads, sample_path.read_text().splitlines())
+    now = induced([si.Document(r["text"], r["id"]) for r in rows if r["id"] not in left_out])
+    assert [tag.sense for tag in now.tag([FISH, MUSIC])] == ["bass#1", "bass#2"]
+    *most, last = sheets["suggest"]
+    corrected = [each | {"sense": "bass#1"} for each in most] + [last | {"sense": "bass#2"}]
+    assert senses_taught(now, corrected) == ["bass#1"] + ["bass#2"] * 9

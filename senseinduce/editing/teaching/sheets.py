@@ -204,15 +204,18 @@ class _Sheet:
             return ""  # a corrected row would look like an id that has moved
         label, senses = _plain(self._legend[id]), self.word.senses
         words = set(label.split(", "))
+        pairs = zip(self.guesses, self._tagged(self.word), strict=True)
+        tags = [tag.id for guess, tag in pairs if guess.id == id]
         # A sense's claim is a whole label, then the number of its words, then how early they come.
+        # One word of a label is claim enough where there are usages to bear it out.
         claims = {
             sense.id: (_plain(sense.label) == label, len(ranks), -sum(ranks))
             for sense in senses
             for ranks in [[n for n, clue in enumerate(sense.clues) if _plain(clue) in words]]
-            if _plain(sense.label) == label or len(ranks) > len(words) / 2
+            if _plain(sense.label) == label
+            or len(ranks) > len(words) / 2
+            or (len(tags) > 1 and words.intersection(_plain(sense.label).split(", ")))
         }
-        pairs = zip(self.guesses, self._tagged(self.word), strict=True)
-        tags = [tag.id for guess, tag in pairs if guess.id == id]
         if claims:
             heir = max(claims, key=claims.__getitem__)
             if not tags:
