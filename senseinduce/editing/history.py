@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from senseinduce.runtime.errors import SettingError
+from senseinduce.runtime.reporting import note
 from senseinduce.senses.inventory import Inventory
 from senseinduce.senses.word import Word
 
@@ -43,10 +44,23 @@ def undo(inventory: Inventory) -> Inventory:
     words = []
     for name in log.pop()["words"]:
         after = inventory[name]
-        before = replace(after.history[-1], history=after.history[:-1])
+        before = _with_later_mapping(replace(after.history[-1], history=after.history[:-1]), after)
         # An id that the edit gave out is not given again, for tags that carry it may be about.
         retired = after.retired | {sense.id: "its edit was undone" for sense in after.senses}
         back = {sense.id for sense in before.senses}
         words.append(replace(before, retired={i: f for i, f in retired.items() if i not in back}))
     is_edited = bool(log or inventory.provenance.get("kept_edits"))
     return inventory.with_words(words, {"edited": is_edited, "edits": log})
+
+
+def _with_later_mapping(before: Word, after: Word) -> Word:
+    """`map` is no edit, so what it did since stays, if the edit left the same senses."""
+    if not after.is_mapped:
+        return before
+    later = {sense.id: sense for sense in after.senses}
+    if later.keys() == {sense.id for sense in before.senses}:
+        senses = tuple(sense.mapped_like(later[sense.id]) for sense in before.senses)
+        return replace(before, senses=senses, unseen=after.unseen)
+    if not before.is_mapped:
+        note(f"The WordNet mapping of {after.name!r} was of the edited senses. Run `map` again.")
+    return before

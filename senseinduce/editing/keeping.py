@@ -72,12 +72,16 @@ def _matched(old: Inventory, new: Inventory, index: Index, name: str) -> Word:
             dropped.append(tuple(sorted(clusters)))
             continue
         sense = grouped(after, clusters)
-        senses.append(unmapped(inheriting(before.senses[home], sense)) if home >= 0 else sense)
+        senses.append(inheriting(before.senses[home], sense) if home >= 0 else sense)
     if not senses:
         raise SettingError(f"All the new senses of {name!r} are ones that you dropped.")
     ids = {sense.id for sense in senses}
     gone = [sense for sense in before.senses if sense.id not in ids]
     word = replace(after, senses=before.senses, retired=before.retired, dropped=tuple(dropped))
+    if all(sense.id for sense in senses):
+        word = replace(word, unseen=before.unseen)
+    else:  # a new sense with no mapping would pass for one that WordNet lacks
+        senses = list(map(unmapped, senses))
     word = with_senses(word, senses, {sense.id: "it was not found again" for sense in gone})
     if {sense.clusters for sense in senses} == {sense.clusters for sense in after.senses}:
         return replace(word, graph=after.graph)
@@ -145,7 +149,7 @@ def _taught_again(before: Word, word: Word, new: Inventory, texts: Texts) -> Wor
     if not pairs:
         return word
     # A labelled sense is a sense, even if the method did not find it again.
-    absent = {sense.id: unmapped(sense) for _, sense in pairs if sense.id not in ids}
+    absent = {s.id: s if word.is_mapped else unmapped(s) for _, s in pairs if s.id not in ids}
     plan = Plan(word, allows_new=False, replaces=False, drafts=list(absent.values()))
     plan.add([Annotation("", line, sense.id) for line, sense in pairs], {})
     teacher = Teacher(word, new, texts, new.origin(word).provenance.get("seed", 0))

@@ -83,13 +83,10 @@ def grouped(source: Word, clusters: Iterable[int]) -> Sense:
 def inheriting(earlier: Sense, sense: Sense) -> Sense:
     """`sense` with the id, the edits and the mapping of `earlier`, and any name that it had."""
     return replace(
-        sense,
+        sense.mapped_like(earlier),
         id=earlier.id,
         label=earlier.label if "named" in earlier.edits else sense.label,
         edits=earlier.edits,
-        wordnet=earlier.wordnet,
-        class_name=earlier.class_name,
-        label_shares=earlier.label_shares,
     )
 
 

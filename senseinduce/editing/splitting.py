@@ -69,6 +69,10 @@ def _groups(source: Word, sense: Sense, parts: int | None) -> list[list[int]]:
 def _divided(word: Word, source: Word, sense: Sense, groups: list[list[int]]) -> Word:
     heirs = _heirs(sense, len(groups))
     parts = [inheriting(heir, grouped(source, g)) for heir, g in zip(heirs, groups, strict=True)]
+    # A part that was once a sense of its own gets back the mapping that it had then.
+    states = (state for state in word.history if state.is_mapped and state.usages is word.usages)
+    former = {each.clusters: each for state in states for each in state.senses}
+    parts = [part.mapped_like(former.get(part.clusters, part)) for part in parts]
     return with_senses(word, [*parts, *(other for other in word.senses if other != sense)])
 
 

@@ -11,6 +11,7 @@ from senseinduce.runtime.arrays import Arrays
 from senseinduce.runtime.errors import LossError
 from senseinduce.runtime.reporting import listed, listener, note, option
 from senseinduce.senses.contents import Contents, as_log, edits_of
+from senseinduce.senses.sense import Sense
 from senseinduce.senses.storage import digest, read_word
 from senseinduce.senses.word import Word
 
@@ -126,10 +127,7 @@ def _mapped_like(new: Word, old: Word) -> Word | None:
     ours, theirs = ([(s.id, s.label, s.clues) for s in word.senses] for word in (new, old))
     if ours != theirs:
         return None
-    senses = (
-        replace(sense, wordnet=s.wordnet, class_name=s.class_name, label_shares=s.label_shares)
-        for sense, s in zip(new.senses, old.senses, strict=True)
-    )
+    senses = map(Sense.mapped_like, new.senses, old.senses, strict=True)
     return replace(new, senses=tuple(senses), unseen=old.unseen)
 
 

@@ -1,6 +1,6 @@
 """A sense, its match in WordNet, and the tag that gives it to an occurrence."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from senseinduce.corpus.concordance import Example
@@ -56,6 +56,15 @@ class Sense:
     label_shares: dict[str, float] = field(default_factory=dict, hash=False)
     stability: float | None = None
     edits: tuple[str, ...] = ()
+
+    def mapped_like(self, other: Sense) -> Sense:
+        """A copy with all that `map` gave the other."""
+        return replace(
+            self,
+            wordnet=other.wordnet,
+            class_name=other.class_name,
+            label_shares=other.label_shares,
+        )
 
 
 @dataclass(slots=True)

@@ -211,3 +211,28 @@ def test_an_id_must_say_which_part_of_speech(three):
     senses = si.Inventory.of(both, three.language, {}, three.origin(word).space)
     with pytest.raises(si.SettingError, match=r"bass\.n or bass\.v"):
         si.edit(senses, "drop", "bass#1")
+
+
+def keys(senses):
+    return [sense.wordnet and sense.wordnet.key for sense in senses["bass"].senses]
+
+
+def test_undo_leaves_a_mapping_that_came_after_the_edit(three):
+    undone = si.edit(mapped(si.edit(three, "rename", "bass#1", "mine")), "undo")
+    assert keys(undone) == keys(mapped(three)) and undone["bass"].is_mapped
+    assert undone["bass"].senses[0].label != "mine"
+    with si.listening((notes := []).append):
+        unmerged = si.edit(mapped(si.edit(three, "merge", "bass#1", "bass#2")), "undo")
+    assert not unmerged["bass"].is_mapped and "Run `map` again" in notes[0]
+
+
+def test_a_merged_sense_splits_into_parts_with_their_own_mappings(three):
+    merged = si.edit(mapped(three), "merge", "bass#1", "bass#2")
+    assert keys(si.edit(merged, "split", "bass#1")) == keys(mapped(three))
+
+
+def test_keep_carries_a_mapping_unless_a_sense_is_new(three, sample_index):
+    kept = si.induce(sample_index, "bass", senses=3, keep=mapped(three))
+    assert keys(kept) == keys(mapped(three)) and kept["bass"].is_mapped
+    more = si.induce(sample_index, "bass", senses=4, keep=mapped(three))
+    assert keys(more) == [None] * 4 and not more["bass"].is_mapped
