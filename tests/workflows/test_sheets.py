@@ -166,3 +166,10 @@ def test_ids_that_a_smaller_corpus_swaps_are_followed(senses, sheets, sample_ind
     *most, last = sheets["suggest"]
     corrected = [each | {"sense": "bass#1"} for each in most] + [last | {"sense": "bass#2"}]
     assert senses_taught(now, corrected) == ["bass#1"] + ["bass#2"] * 9
+
+
+def test_a_row_that_the_user_added_is_in_the_sheets_terms(senses, sheets, save):
+    rows = [*sheets["suggest"], {"lemma": "bass", "text": FISH, "sense": "bass#2"}]
+    word = si.teach(swapped(senses), save(rows))["bass"]
+    [added] = (line for line in word.labels if line.text == FISH)
+    assert word.senses[word.sense_of(added.cluster)].id == "bass#1"

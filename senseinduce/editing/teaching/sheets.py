@@ -55,8 +55,12 @@ def in_present_terms(
 ) -> tuple[list[Annotation], list[str]]:
     """The labels under the word's present ids, and the problems of those that cannot be."""
     rounds: dict[str, list[tuple[Annotation, Guess]]] = defaultdict(list)
-    for label in labels:
-        guess = _guess_in(label)
+    guesses = list(map(_guess_in, labels))
+    choices = next((guess.choices for guess in guesses if guess.choices), "")
+    for label, guess in zip(labels, guesses, strict=True):
+        choices = guess.choices or choices
+        if label.row and not guess.id:  # a row that the user added is in the terms of those above
+            guess = guess._replace(choices=choices)
         rounds[guess.choices].append((label, guess))  # sheets may have been joined
     found, problems = [], []
     moves: dict[str, None] = {}
