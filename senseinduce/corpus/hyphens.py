@@ -23,7 +23,8 @@ def broken_words(
 ) -> Array:
     """The tokens that the next one completes. The tokens `opens` are their documents' first."""
     is_one_word = cache(partial(_is_one_word, language))
-    found = np.setdiff1d(_hyphenated(text, starts, ends) + 1, opens) - 1
+    found = _hyphenated(text, starts, ends)
+    found = found[np.searchsorted(opens, found + 1) == np.searchsorted(opens, found + 2)]
     bounds = np.column_stack([starts[found], ends[found], starts[found + 1], ends[found + 1]])
     data = text.data
     chosen = [

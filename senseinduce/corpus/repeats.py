@@ -3,7 +3,6 @@
 import codecs
 import pickle
 import tempfile
-from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator
 from itertools import chain, groupby
 from pathlib import Path
@@ -33,13 +32,13 @@ class Repeats:
     """Remembers texts, and the ids that each came under. `saved` is what `to_bytes` gave."""
 
     def __init__(self, saved: bytes = b"") -> None:
-        self._buckets: dict[bytes, bytearray] = defaultdict(bytearray)  # a tenth of a set's size
+        self._buckets = [b""] * (1 << 16)  # by a key's first two bytes; a tenth of a set's size
         for at in range(0, len(saved), _KEY):
-            self._buckets[saved[at : at + 2]] += saved[at : at + _KEY]
+            self._buckets[saved[at] << 8 | saved[at + 1]] += saved[at : at + _KEY]
         self.tally: dict[str, tuple[int, str]] = {}  # how many of each kind, and the first
 
     def to_bytes(self) -> bytes:
-        return b"".join(self._buckets.values())
+        return b"".join(self._buckets)
 
     def sift(self, documents: Iterable[Document], files: Container[str] = ()) -> Iterator[Document]:
         """The new documents, and a `Repeat` for each old text under a new id.
@@ -83,9 +82,9 @@ class Repeats:
     def _add(self, content: bytes) -> bool:
         """Remember it, and say whether it is new."""
         key = xxhash.xxh3_64_digest(content)
-        bucket = self._buckets[key[:2]]
+        bucket = self._buckets[number := key[0] << 8 | key[1]]
         if is_new := bucket.find(key) < 0:  # `in` would first try it as an integer
-            bucket += key
+            self._buckets[number] = bucket + key
         return is_new
 
 

@@ -60,7 +60,7 @@ class Shard:
     @classmethod
     def of(cls, documents: Sequence[Document], language: Language) -> Shard:
         classes = scanner.character_classes()
-        encoded = [document.text.encode(errors="replace") for document in documents]
+        encoded = [document.text.encode("utf-8", "replace") for document in documents]
         document_bytes = offsets([len(piece) + 1 for piece in encoded])
         text = np.frombuffer(b"\n".join([*encoded, SPARE]), np.uint8)
         del encoded

@@ -57,16 +57,14 @@ def _lines(cells: list[str], separator: str) -> list[str]:
 
 def _are_rows(lines: list[str], separator: str, width: int) -> bool:
     """Whether the lines of one record are really rows, which a stray quote took in."""
-    if width < 2:
-        return False
-    if separator == "\t":
-        whole = [line for line in lines if line.count("\t") + 1 == width]
-        is_indented = all(line.startswith("\t") for line in lines[1:])  # as paragraphs are
-        return len(whole) > max(1, len(lines) // 2) and not is_indented
-    # Prose has commas of its own, so each line must also open with an id like the first one's.
+    widths = [line.count(separator) + 1 for line in lines]
     shapes = {re.sub(r"\d+", "0", line.partition(separator)[0]) for line in lines}
-    is_numbered = len(shapes) == 1 and "0" in shapes.pop()
-    return is_numbered and all(line.count(separator) + 1 >= width for line in lines)
+    is_numbered = len(shapes) == 1 and "0" in shapes.pop() and min(widths) > 1  # as ids are
+    if separator != "\t":  # prose has commas of its own
+        return is_numbered and min(widths) >= width
+    is_indented = all(line.startswith("\t") for line in lines[1:])  # as paragraphs are
+    are_whole = width > 1 and widths.count(width) > max(1, len(lines) // 2)
+    return is_numbered or (are_whole and not is_indented)
 
 
 def _watching_quotes(source: Source, grid: Grid, separator: str, width: int) -> Grid:
@@ -75,16 +73,17 @@ def _watching_quotes(source: Source, grid: Grid, separator: str, width: int) -> 
         yield number, cells
         if "\n" not in "".join(cells) or len(lines := _lines(cells, separator)) < 2:
             continue
-        if not _are_rows(lines, separator, width):
-            yield from grid
-        elif separator == "\t":
+        are_rows = _are_rows(lines, separator, width)
+        if are_rows and separator == "\t":
             raise source.error(
                 number,
                 "a quote opens here and takes in the rows that follow. If quotes are text in this "
                 f"file, give {option('format', 'raw-tsv')}; if not, save it as CSV.",
             )
+        if are_rows or (width == 1 and source.file.format == "tsv"):  # one column cannot tell
+            source.remark(number, "Lines read as one cell for their opening quote, not as rows")
         else:
-            source.remark(number, "Cells whose opening quote seems to take in the rows that follow")
+            yield from grid
 
 
 def _cells(source: Source, separator: str, quoted: bool, spaced: bool) -> Grid:

@@ -142,18 +142,12 @@ def aligned(word: Word, aligner: Aligner) -> Word:
         replace(
             sense,
             wordnet=match,
-            class_name=class_name(
-                wordnet, sense.related[:_NAMING_WORDS], pos or _commonest(its.parts)
-            ),
+            class_name=class_name(wordnet, sense.related[:_NAMING_WORDS], pos),
             label_shares={},
         )
-        for sense, its, match in zip(word.senses, evidence, matches, strict=True)
+        for sense, match in zip(word.senses, matches, strict=True)
     )
     return replace(word, senses=senses, unseen=tuple(unseen))
-
-
-def _commonest(shares: Weights) -> str:
-    return max(shares, key=shares.__getitem__, default="")
 
 
 def relabelled(word: Word, matrix: SenseMatrix, wordnet: WordNet) -> Word:

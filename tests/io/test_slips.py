@@ -109,8 +109,17 @@ def test_a_late_stray_quote_is_named(save):
         list(read_documents([path]))
 
 
-def test_a_stray_quote_in_a_csv_is_named(save, caplog):
-    list(read_documents([save("q.csv", table(STRAY_QUOTES, ","))]))
+def test_stray_quotes_among_rows_that_stop_short(save):
+    path = save("q.tsv", table(STRAY_QUOTES).replace("text", "text\tyear\tgenre"))
+    assert [document.text for document in read_documents([path])] == STRAY_QUOTES
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [("q.csv", table(STRAY_QUOTES, ",")), ("q.tsv", "\n".join(["text", *STRAY_QUOTES]))],
+)
+def test_a_quote_that_may_be_stray_is_named(save, caplog, name, text):
+    list(read_documents([save(name, text)]))
     assert "opening quote" in caplog.text
     assert "line 2" in caplog.text
 
