@@ -36,15 +36,16 @@ def trials(index):
         texts = si.Index.of([si.Document(usage.text, "") for usage in rows], senses.language)
         tests = contexts_of(texts, locate(texts, rows, lambda _, word=word: word.target)[0])
         gold = [next(iter(usage.row["senses"])) for usage in rows]
-        read = alone(word).predict(tests, senses.space).senses
+        space = senses.origin(word).space
+        read = alone(word).predict(tests, space).senses
         size = senses.provenance["settings"]["sample"]
         seen, _ = sample(index, find(index, word.target)[0], size, 0)
-        lesson = seen, word.usages.clusters, word.cluster_count, word.target, senses.space
+        lesson = seen, word.usages.clusters, word.cluster_count, word.target, space
         for penalty, tolerance in product(PENALTIES, TOLERANCES):
             with patch.multiple(cascade, PENALTY=penalty, TOLERANCE=tolerance):
                 if tolerance == TOLERANCES[0]:
                     student = cascade.Student.fit(*lesson)
-                quick, is_sure = student.predict(word.groups(), tests, senses.space)
+                quick, is_sure = student.predict(word.groups(), tests, space)
             answers = np.where(is_sure, quick.senses, read), read
             scores = [adjusted_rand(contingency(gold, each.tolist())) for each in answers]
             found.append([*scores, 1 - is_sure.mean()])

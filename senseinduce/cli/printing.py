@@ -23,9 +23,10 @@ def terminal() -> tuple[SafeConsole, int]:
     return SafeConsole(soft_wrap=True), min(shutil.get_terminal_size((110, 24)).columns, 140)
 
 
-def print_words(words: Iterable[Word], examples: int, origin: str = "") -> None:
+def print_words(words: Iterable[Word], examples: int, found_by: str = "") -> None:
     console, width = terminal()
     for word in words:
         console.print(word.as_text(width, examples))
-    if origin:
-        console.print(f"Found by {printable(origin)}.", style="dim", markup=False, highlight=False)
+    if found_by:
+        line = f"Found by {printable(found_by)}."
+        console.print(line, style="dim", markup=False, highlight=False)

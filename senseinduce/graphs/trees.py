@@ -11,27 +11,23 @@ from senseinduce.runtime.arrays import Array
 LINKAGES = {"ward": "ward", "mcquitty": "weighted", "average": "average"}  # to SciPy's names
 
 
-def average_link(
-    similarities: Array, sizes: Array, bonus: Callable[[Array], Array] | None = None
-) -> Array:
+def average_link(similarities: Array, sizes: Array) -> Array:
     """Merge groups, the most alike first, each weighing as much as its size.
 
-    `bonus` adds to the similarity of each pair of groups, given which leaves each now holds.
-    SciPy's linkage has neither that nor weights. The result has its layout: row i joins two
-    nodes at a distance, making node `len(sizes) + i` of that many leaves.
+    SciPy's linkage has no weights. The result has its layout: row i joins two nodes at a
+    distance, making node `len(sizes) + i` of that many leaves.
     """
     groups = len(sizes)
     similarities = np.array(similarities, np.float64)
     np.fill_diagonal(similarities, -np.inf)
     sizes, nodes = sizes.astype(np.float64), np.arange(groups)
-    members = np.eye(groups, dtype=np.float32)
+    leaves = np.ones(groups)
     merges, height = np.zeros((groups - 1, 4)), 0.0
     for step in range(groups - 1):
-        likeness = similarities + bonus(members) if bonus else similarities
-        kept, gone = pair = list(divmod(int(likeness.argmax()), groups))
-        members[kept] += members[gone]
-        height = max(height, 1 - likeness[kept, gone])
-        merges[step] = nodes[kept], nodes[gone], height, members[kept].sum()
+        kept, gone = pair = list(divmod(int(similarities.argmax()), groups))
+        leaves[kept] += leaves[gone]
+        height = max(height, 1 - similarities[kept, gone])
+        merges[step] = nodes[kept], nodes[gone], height, leaves[kept]
         joined = (similarities[pair] * sizes[pair, None]).sum(axis=0) / sizes[pair].sum()
         similarities[kept] = similarities[:, kept] = joined
         similarities[gone] = similarities[:, gone] = -np.inf
@@ -75,9 +71,9 @@ def levels(merges: Array) -> Iterator[Array]:
 def _after(merges: Array, steps: int) -> Array:
     """Each leaf's group after the first `steps` merges, numbered in the order of their nodes."""
     leaves = len(merges) + 1
-    roots = np.arange(leaves + steps)
-    for step in reversed(range(steps)):
-        roots[merges[step, :2].astype(int)] = roots[leaves + step]
+    roots, children = list(range(leaves + steps)), merges[:steps, :2].astype(int).tolist()
+    for step, (left, right) in reversed(list(enumerate(children))):
+        roots[left] = roots[right] = roots[leaves + step]
     return np.unique(roots[:leaves], return_inverse=True)[1]
 
 

@@ -20,7 +20,7 @@ from senseinduce.runtime.files import PathLike
 from senseinduce.runtime.parallel import parallel_map, slices
 from senseinduce.runtime.reporting import note, option
 from senseinduce.senses.inventory import Inventory, as_inventory
-from senseinduce.senses.naming import find_sense, listing, no_such_sense, tidy
+from senseinduce.senses.naming import find_sense, legend, listing, no_such_sense, tidy
 from senseinduce.senses.sense import Sense
 from senseinduce.senses.texts import Texts
 from senseinduce.senses.word import Word
@@ -99,7 +99,7 @@ def search(
         for id in ids:
             near = np.flatnonzero(contexts.per_token(contexts.ids == id).any(axis=1))
             kept, contexts = kept[near], contexts[near]
-        predicted = word.predict(contexts, inventory.space)
+        predicted = word.predict(contexts, inventory.origin(word).space)
         confidences = predicted.confidences
         predicted_senses = np.where(confidences < threshold, -1, predicted.senses)
         return rows.start + kept, predicted_senses, confidences, _words_beside(contexts, sort)
@@ -135,7 +135,7 @@ class Results:
         >>> next(si.search(index, "bass", senses).rows(slice(1)))["sense"]
         'bass#1'
         """
-        choices = listing(self.word.senses, len(self.word.senses))
+        choices = legend(self.word)
         for group in self.groups:
             for line, confidence in group.lines(page):
                 text, start, end = line.text, line.start, line.end
@@ -154,7 +154,7 @@ class Results:
                     "text": text,
                     "start": start,
                     "end": end,
-                    "choices": choices,  # tells `teach` what the ids meant
+                    "choices": choices,
                 }
                 yield row | {f"document_{name}": value for name, value in line.metadata.items()}
 
@@ -229,7 +229,7 @@ def _in_order(index: Index, sort: str, confidences: Array, beside: Array) -> Arr
 
 def fits_to(description: str, word: Word, inventory: Inventory) -> list[float]:
     """How near each sense's name and clue words are to the description's words."""
-    space = inventory.space()
+    space = inventory.origin(word).space()
 
     def lemmas(text: str) -> list[str]:
         forms = split(text, inventory.language)

@@ -85,7 +85,7 @@ def test_a_script_that_the_model_lacks_is_named(default_model, monkeypatch):
     monkeypatch.delenv("SENSEINDUCE_METHOD")
     usages, notes = [si.Usage("ქალაქი", "თბილისი ძველი ქალაქი არის")], []
     with si.listening(notes.append):
-        assert si.cluster(usages).senses.origin == "usage-graph"
+        assert si.cluster(usages).senses.found_by() == "usage-graph"
     assert "lacks the script" in notes[0]
 
 

@@ -144,7 +144,7 @@ def test_without_a_model_the_default_counts_and_an_explicit_choice_fails(
 def test_cluster_and_benchmark_go_on_with_counts_too(server, sample_index):
     server.fault = "refuses"
     found = si.cluster([si.Usage("bass", "We caught a bass.")]).senses
-    assert found.origin == "usage-graph"
+    assert found.found_by() == "usage-graph"
     rows = si.benchmark(sample_index, pseudo_words=[["bass", "mole"]])
     assert [row.name for row in rows[:2]] == ["usage-graph", "one-cluster"]
 
@@ -159,7 +159,7 @@ def test_what_stays_on_counts_never_asks_for_a_model(server, sample_index, sampl
         si.induce_all(sample_index, tmp_path / "all", limit=2),
     ]
     assert si.discover(sample_index, limit=20)
-    assert {each.origin for each in inventories} == {"usage-graph"}
+    assert {each.found_by() for each in inventories} == {"usage-graph"}
     assert not server.asked
 
 
