@@ -1,4 +1,4 @@
-"""The default method's accuracy, over five seeds, beside the trivial baselines."""
+"""The accuracy of `usage-graph`, over five seeds, beside the trivial baselines."""
 
 import random
 import statistics
@@ -24,6 +24,7 @@ from benchmarks.harness import (
     usages,
     wikipedia,
 )
+from benchmarks.tuning_sets import LANGUAGES, drawn, drawn_nouns, labelled, listed_nouns
 from senseinduce.corpus.contexts import sample
 from senseinduce.corpus.lookup import resolve
 from senseinduce.corpus.occurrences import Occurrences, find
@@ -31,7 +32,7 @@ from senseinduce.evaluation.metrics import harmonic_mean
 from senseinduce.methods import get_method
 from senseinduce.methods.inducer import Inducer
 
-MONOSEMOUS = DATA / "tune" / "monosemous.txt"
+COUNTS = {"method": "usage-graph"}
 RARE_SHARE = 0.02
 
 
@@ -40,6 +41,11 @@ def bcubed(scores, fewest=0):
     words = [word for word in scores.words.values() if word["usages"] >= fewest]
     values = [harmonic_mean(word["bcubed_precision"], word["bcubed_recall"]) for word in words]
     return np.average(values, weights=[word["usages"] for word in words])
+
+
+def ambiguous_ari(scores):
+    """One cluster would score 1 on the other words."""
+    return statistics.mean(w["ari"] for w in scores.words.values() if w["gold_senses"] > 1)
 
 
 def metric(name):
@@ -51,6 +57,7 @@ AVG_2013 = {"AVG": "avg_2013", "fuzzy NMI": "fuzzy_nmi", "fuzzy B-Cubed": "fuzzy
 SETS = {  # a set's language, and its metrics
     "tune/senseval3": ("en", {"AVG": metric("avg_2010")}),
     "tune/semcor": ("en", {"B-Cubed": bcubed, "B-Cubed, 50+ usages": partial(bcubed, fewest=50)}),
+    **{f"tune/{name}": (lang, {"ARI": ambiguous_ari}) for name, lang in LANGUAGES.items()},
     "tune/russe-rnc": ("ru", {"weighted ARI": metric("ari_weighted")}),
     "report/semeval2010": ("en", {name: metric(key) for name, key in AVG_2010.items()}),
     "report/semeval2013": ("en", {name: metric(key) for name, key in AVG_2013.items()}),
@@ -59,9 +66,9 @@ SETS = {  # a set's language, and its metrics
 
 def baselines(gold):
     """One cluster a word, one a usage, and four at random."""
-    generator = random.Random(0)
+    generator, rows = random.Random(0), gold if isinstance(gold, list) else usages(gold)
     for label in (lambda u: "", lambda u: u.id, lambda u: generator.randrange(4)):
-        tags = [si.Tag(u.id, u.lemma, 0, 0, f"s{label(u)}", pos=u.pos) for u in usages(gold)]
+        tags = [si.Tag(u.id, u.lemma, 0, 0, f"s{label(u)}", pos=u.pos) for u in rows]
         yield score_tags(gold, tags)
 
 
@@ -69,7 +76,7 @@ def from_raw_text():
     rows = []
     for millions in (65, 5, 1):
         index = wikipedia() if millions == 65 else si.Index.build(articles(millions))
-        runs = [induce_then_tag(index, seed=seed)[0] for seed in SEEDS]
+        runs = [induce_then_tag(index, seed=seed, **COUNTS)[0] for seed in SEEDS]
         counted = (statistics.mean(run[m] for run in runs) for m in ("senses_per_word", "coverage"))
         ari = spread(run["ari"] for run in runs)
         rows.append([f"usage-graph, {millions}M words", ari, *(f"{mean:.2f}" for mean in counted)])
@@ -79,44 +86,57 @@ def from_raw_text():
     for name, scores in others.items():
         rows.append([name, f"{scores['ari']:.3f}", f"{scores['senses_per_word']:.2f}", "1.00"])
     header = ["System", "Mean ARI", "Senses used a word", "Coverage"]
-    table("tune/coarsewsd, induced from Wikipedia and then tagged; target 0.60", header, rows)
+    table("tune/coarsewsd, induced from Wikipedia and then tagged", header, rows)
 
 
-def clustered(gold, **options):
-    """The scores of `cluster`, a seed each."""
-    found = (si.cluster(usages(gold), seed=seed, **options).tags for seed in SEEDS)
-    return [score_tags(gold, tags) for tags in found]
-
-
-def clustering():
+def clustering(systems, seeds=SEEDS):
+    """The scores of `cluster` under each system's options."""
     rows = []
     for name, (lang, metrics) in SETS.items():
-        gold = DATA / f"{name}.jsonl.zst"
-        backed = clustered(gold, background=wikipedia()) if lang == "en" else None
-        ours = [backed, clustered(gold, lang=lang)]
-        trivial = list(baselines(gold))
+        gold, runs = labelled(*reversed(name.split("/"))), []
+        for options in systems.values():
+            own = seeds if lang == "en" or "background" not in options else []
+            found = (si.cluster(gold, lang=lang, seed=seed, **options) for seed in own)
+            runs.append([score_tags(gold, each.tags) for each in found])
+        runs += [[scores] for scores in baselines(gold)]
         for label, measure in metrics.items():
-            figures = [spread(map(measure, own)) if own else "-" for own in ours]
-            rows.append([name, label, *figures, *(f"{measure(one):.3f}" for one in trivial)])
-    header = ["Set", "Metric", "With Wikipedia", "No background", "One cluster", "Singletons"]
-    table("`cluster`", [*header, "Random"], rows)
+            rows.append([name, label, *(spread(map(measure, own)) if own else "-" for own in runs)])
+    table("`cluster`", ["Set", "Metric", *systems, "One cluster", "Singletons", "Random"], rows)
+
+
+def few_usages(**options):
+    tables = (list(drawn(labelled("coarsewsd"), 50, seed)) for seed in range(10, 20))
+    runs = (score_tags(gold, si.cluster(gold, **options).tags)["ari"] for gold in tables)
+    table("`cluster` of tune/coarsewsd: ten draws of 50 usages a word", ["ARI"], [[spread(runs)]])
+
+
+def tables():
+    few_usages(**COUNTS)
+    clustering({"Alone": COUNTS, "With Wikipedia": COUNTS | {"background": wikipedia()}})
+
+
+def nouns_left_whole(seeds=SEEDS, **options):
+    def whole(nouns, seed):
+        words = si.induce(wikipedia(), nouns, seed=seed, **options).values()
+        return statistics.mean(len(word.senses) == 1 for word in words)
+
+    lists = {
+        "tune/monosemous.txt": listed_nouns(),
+        "Drawn by its rule, and fitted to": drawn_nouns()[:64],
+        "Drawn by its rule, and not fitted to": drawn_nouns()[64:],
+    }
+    rows = [[name, spread(whole(own, seed) for seed in seeds)] for name, own in lists.items()]
+    table("One-sense nouns given one sense; target 0.80", ["64 nouns", "Share"], rows)
 
 
 def one_sense():
-    def whole(seed):
-        words = si.induce(wikipedia(), MONOSEMOUS.read_text().split(), seed=seed).values()
-        return statistics.mean(len(word.senses) == 1 for word in words)
-
-    rows = [
-        ["One-sense nouns given one sense", spread(map(whole, SEEDS)), "0.80"],
-        [f"A {RARE_SHARE:.0%} sense found", spread(map(rare_senses_found, SEEDS)), ""],
-    ]
-    table("tune/monosemous.txt", ["", "Share of words", "Target"], rows)
+    nouns_left_whole(**COUNTS)
+    print(f"\nA {RARE_SHARE:.0%} sense is found in {spread(map(rare_senses_found, SEEDS))}.")
 
 
 def rare_senses_found(seed):
     """Mix a few usages of the next noun into each noun's. Does a sense match them, by F1 0.5?"""
-    index, nouns = wikipedia(), MONOSEMOUS.read_text().split()
+    index, nouns = wikipedia(), listed_nouns()
     targets = [resolve(index, noun) for noun in nouns]
     samples = [sample(index, find(index, t)[0], 2400, seed)[0].occurrences for t in targets]
     inducer, found = Inducer(index, index, get_method("usage-graph"), None, seed), []
@@ -139,7 +159,7 @@ def confidence():
     train, test = usages(DATA / "tune" / "coarsewsd-train.jsonl.zst"), usages(COARSEWSD)
     confidences, is_right, is_commonest = [], [], []
     for seed in SEEDS:
-        senses, votes = si.induce(wikipedia(), lemmas(), seed=seed), defaultdict(Counter)
+        senses, votes = si.induce(wikipedia(), lemmas(), seed=seed, **COUNTS), defaultdict(Counter)
         for usage, tag in zip(train, senses.tag(train), strict=True):
             votes[tag.sense].update(list(usage.row["senses"]))
             votes[usage.lemma].update(list(usage.row["senses"]))
@@ -161,7 +181,7 @@ def main():
     from_raw_text()
     one_sense()
     confidence()
-    clustering()
+    tables()
 
 
 if __name__ == "__main__":

@@ -9,14 +9,17 @@ import sys
 import tarfile
 import tempfile
 import time
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from unittest.mock import patch
 
 import psutil
 
 import senseinduce as si
+from senseinduce.evaluation import item_name
+from senseinduce.io.labelling import collect
 from senseinduce.io.reading import read_documents, read_usages
 from senseinduce.workflows.tag import as_labelling
 
@@ -62,6 +65,13 @@ def timed(*command, folder=None):
             raise subprocess.CalledProcessError(process.returncode, command)
         output.seek(0)
         return Run(seconds, peak / 1e9, output.read())
+
+
+@contextmanager
+def no_readings():
+    """Yield a function that makes the model forget what it has read, and keeps it converted."""
+    with tempfile.TemporaryDirectory() as cache, patch.dict(os.environ, XDG_CACHE_HOME=cache):
+        yield lambda: Path(cache, "senseinduce", "readings.sqlite").unlink(missing_ok=True)
 
 
 def product(*arguments, checkout=ROOT):
@@ -134,6 +144,10 @@ def lemmas(path=COARSEWSD):
 
 
 def score_tags(gold, tags):
+    """`gold` is a file, or labelled usages."""
+    if not isinstance(gold, Path):
+        labels = ((usage, usage.row["senses"]) for usage in gold)
+        gold = collect((u.place, item_name(u.lemma, u.pos), str(u.id), own) for u, own in labels)
     return si.score(gold, as_labelling(tags))
 
 
@@ -145,7 +159,8 @@ def induce_then_tag(index, gold=COARSEWSD, **options):
 
 def spread(values, digits=3):
     """The mean over seeds, and its standard deviation."""
-    values = list(values)
+    if len(values := list(values)) == 1:
+        return f"{values[0]:.{digits}f}"
     return f"{statistics.mean(values):.{digits}f} ± {statistics.stdev(values):.{digits}f}"
 
 

@@ -2,14 +2,9 @@
 
 import json
 import operator
-import os
 import shutil
 import statistics
-import tempfile
 import time
-from contextlib import contextmanager
-from pathlib import Path
-from unittest.mock import patch
 
 import senseinduce as si
 from benchmarks.harness import (
@@ -18,11 +13,11 @@ from benchmarks.harness import (
     WIKIPEDIA,
     WORK,
     lemmas,
+    no_readings,
     peer,
     product,
     release,
     table,
-    wikipedia,
 )
 
 REPEATS = 3
@@ -111,13 +106,6 @@ def speed():
     )
 
 
-@contextmanager
-def no_readings():
-    """Yield a function that makes the model forget what it has read, and keeps it converted."""
-    with tempfile.TemporaryDirectory() as cache, patch.dict(os.environ, XDG_CACHE_HOME=cache):
-        yield lambda: Path(cache, "senseinduce", "readings.sqlite").unlink(missing_ok=True)
-
-
 def by_default():
     with no_readings() as forget:
         job(method="substitutes")  # converts the model
@@ -130,26 +118,10 @@ def by_default():
     print(f"sensegram: {theirs:.0f} s, which is {theirs / whole:.1f}x. Target 6x, under 3 GB.")
 
 
-def one_word():
-    """The whole command against that of 0.1.0, in turns. That needs the neural extra."""
-    wikipedia()
-    command = "induce", WORK / "wiki.index", "bass", "--method", "substitutes"
-    seconds = {release(): [], ROOT: []}
-    with no_readings() as forget:
-        for _ in range(1 + REPEATS):  # the first warms the other caches
-            for checkout, own in seconds.items():
-                forget()
-                own.append(product(*command, checkout=checkout).seconds)
-    then, now = (statistics.median(own[1:]) for own in seconds.values())
-    row = [f"{then:.1f} s", f"{now:.1f} s", f"{then / now:.1f}x", "3x"]
-    table("`induce` of one word by `substitutes`", ["0.1.0", "Now", "Ratio", "Target"], [row])
-
-
 def main():
     speed()
     by_default()
     against_release()
-    one_word()
 
 
 if __name__ == "__main__":

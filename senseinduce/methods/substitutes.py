@@ -4,18 +4,17 @@ Amrami and Goldberg (2019). Towards better substitution-based word sense inducti
 arXiv:1905.12598.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from senseinduce.corpus.contexts import Contexts, downsample
 from senseinduce.corpus.index import Index
-from senseinduce.corpus.scanner import hash_words
-from senseinduce.graphs.trees import agglomerate, average_link, cut
+from senseinduce.graphs.trees import agglomerate, cut
 from senseinduce.methods.base import Job, UsageMethod
 from senseinduce.methods.shared.describe import Induced
+from senseinduce.methods.shared.merging import Clusters, Rule
+from senseinduce.methods.shared.paraphrasing import named
 from senseinduce.models.encoders import DENSE
 from senseinduce.models.encoders.base import Encoder
 from senseinduce.models.encoders.collocations import CollocationEncoder, Features
@@ -28,10 +27,12 @@ from senseinduce.runtime.arrays import Array
 from senseinduce.runtime.settings import setting
 from senseinduce.vectors.algebra import unit
 
-_HEIGHTS = {"coarse": 0.58, "normal": 0.485, "fine": 0.41}
-_MARGIN = 0.03  # by which the tree must top the cut, for a word to be split at all
+RULE = Rule(centres=0.5, minority=0.1, sliver=0.3, handful=0.2, height=0.34, margin=0.04)
+FINE = Rule(sliver=0.02, height=0.6, fewest=7)
+MULTILINGUAL = Rule(typical=-0.7, minority=0.1, sliver=0.24, handful=0.2, height=0.4)
+MULTILINGUAL_FINE = Rule(typical=-0.7, sliver=0.02, height=0.5, fewest=5)
+_COARSER = 0.08
 _CLUSTERS = 2.5  # times the root of the number of usages
-_RELATED = 20
 _PENALTY = 12.0
 _BALANCE = 0.3  # how far a rare sense is favoured
 _SHARPNESS = 8.0
@@ -41,9 +42,9 @@ _SHARPNESS = 8.0
 class Substitutes(UsageMethod):
     """Group usages by the words that a masked language model would put in the word's place.
 
-    The idea is Amrami and Goldberg's (2019). Here the model reads "... bass or [MASK] ..." once,
+    The idea is Amrami and Goldberg's (2019). Here the model reads "bass ( or [MASK] )" once,
     and its substitutes are joined with its hidden states. Many small clusters are then merged,
-    unless the word's own data shows them to be distinct: see `_likeness`.
+    unless the word's own data shows them to be distinct: see `Rule`.
     """
 
     name = "substitutes"
@@ -54,7 +55,9 @@ class Substitutes(UsageMethod):
     distill: bool = setting(False, "teach a tagger that needs no model")
     cascade: bool = setting(True, "let counts tag where they are sure, to spare the model")
     granularity: str = setting(
-        "normal", "where the tree is cut: coarse, normal or fine", choices=tuple(_HEIGHTS)
+        "normal",
+        "how fine the senses are",
+        choices=("coarse", "normal", "fine"),
     )
     precision: str = setting(
         "auto", "arithmetic; auto is the fastest here", choices=("auto", "bfloat16", "float32")
@@ -77,75 +80,44 @@ class Substitutes(UsageMethod):
         encoder = self.fit_encoder(job, contexts)
         vectors = encoder.encode(contexts, job.space).features
         paraphrases = encoder.paraphrases(contexts)
+        is_name = paraphrases.is_name if paraphrases else np.zeros(len(vectors), bool)
 
-        clusters = _small_clusters(vectors, job.senses or 1)
-        members = np.eye(clusters.max() + 1, dtype=np.float32)[:, clusters]
+        numbers = _small_clusters(vectors, is_name, job.senses or 1)
+        members = np.eye(numbers.max() + 1, dtype=np.float32)[:, numbers]
         sums, sizes = members @ vectors, members.sum(axis=1)
-        is_whole = paraphrases.is_whole if paraphrases else True
-        likeness = _likeness(sums, clusters, contexts.sources, is_whole)
-        merges = average_link(np.zeros((len(sums), len(sums))), sizes, likeness)
-        height = _HEIGHTS[self.granularity]
-        is_split = merges[:, 2].max(initial=0) > height + _MARGIN
-        groups = cut(merges, job.senses, height if is_split else np.inf)
+        similarities = _similarities(sums / sizes[:, None], members @ is_name > 0)
+        clusters = Clusters.of(numbers, contexts.sources, sums, similarities)
+        is_multilingual = bool(paraphrases and paraphrases.is_multilingual)
+        groups, merges = self._rule(is_multilingual).senses(clusters, job.senses)
 
-        related = None
-        if paraphrases:
-            weights = members @ paraphrases.weights
-            related = _naming(weights, sizes, groups, paraphrases.lemmas, job.index)
         if self.distill:
-            tagger = distill(contexts, clusters, groups, job)
+            tagger = distill(contexts, numbers, groups, job)
         else:
             encoder, sums = encoder.projected(sums, contexts)
             tagger = encoder, Softmax.around(unit(sums), sizes, self.concentration)
-        return Induced(*tagger, groups, merges, related, is_named_by_related=bool(related))
+        induced = Induced(*tagger, groups, merges, clusters=clusters)
+        if not paraphrases:
+            return induced
+        return named(induced, numbers, paraphrases, contexts, job.target.lemma)
+
+    def _rule(self, is_multilingual: bool) -> Rule:
+        normal, fine = (MULTILINGUAL, MULTILINGUAL_FINE) if is_multilingual else (RULE, FINE)
+        coarse = normal._replace(height=normal.height + _COARSER)
+        return {"coarse": coarse, "normal": normal, "fine": fine}[self.granularity]
 
 
-def _small_clusters(vectors: Array, fewest: int) -> Array:
-    """Each usage's cluster by average link, numbered from the largest."""
+def _small_clusters(vectors: Array, is_name: Array, fewest: int) -> Array:
+    """Each usage's cluster by average link, numbered from the largest. Names keep apart."""
     count = max(round(_CLUSTERS * len(vectors) ** 0.5), fewest)
-    clusters = cut(agglomerate(1 - vectors @ vectors.T, "average"), count)
+    distances = 1 - vectors @ vectors.T + (is_name[:, None] != is_name)
+    clusters = cut(agglomerate(distances, "average"), count)
     return np.argsort(-np.bincount(clusters), kind="stable").argsort()[clusters]
 
 
-def _likeness(
-    sums: Array, clusters: Array, sources: Array, is_whole: bool
-) -> Callable[[Array], Array]:
-    """How surely each two groups are one sense, given the clusters that each holds.
-
-    It starts from the mean cosine between their usages, against that within each. It rises where
-    they share documents, where one is a small share, where the word has few usages, and where it
-    is in pieces, whose substitutes vary more. The weights are fitted to all the tuning sets.
-    """
-    products, sizes, total = sums @ sums.T, np.bincount(clusters), len(clusters)
-    occurs = csr_array((np.ones(total), (clusters, np.unique(sources, return_inverse=True)[1])))
-    offset = 0.9 / total + 14 / total**2 + 0.1 * (not is_whole)
-
-    def likeness(members: Array) -> Array:
-        usages = members @ sizes
-        means = members @ products @ members.T / np.outer(usages, usages)
-        cohesions = means.diagonal() ** 0.25
-        held = np.minimum(members @ occurs, 1)  # [group, source]
-        spread = held.sum(axis=1)
-        discourse = 0.09 * np.sqrt(held @ held.T / np.minimum.outer(spread, spread))
-        least = np.minimum.outer(usages, usages) / total
-        smallness = (0.0035 / least) ** 2 - 0.05 * np.log(least)
-        return np.asarray(means / np.outer(cohesions, cohesions) + discourse + smallness + offset)
-
-    return likeness
-
-
-def _naming(
-    sums: Array, sizes: Array, groups: Array, names: list[str], index: Index
-) -> list[list[str]]:
-    """Each cluster's substitutes: first those that suit its whole sense, and no other."""
-    in_sense = (groups[:, None] == groups).astype(np.float32)
-    inside, outside = (
-        x @ sums / np.maximum(x @ sizes, 1)[:, None] for x in (in_sense, 1 - in_sense)
-    )
-    merits = inside + 0.2 * sums / sizes[:, None] - outside
-    merits *= ~np.isin(hash_words(names), index.vocabulary.word_hashes[index.vocabulary.is_stop])
-    best = np.argsort(-merits, axis=1, kind="stable")[:, :_RELATED]
-    return [[names[c] for c in row if own[c] > 0] for row, own in zip(best, merits, strict=True)]
+def _similarities(means: Array, are_names: Array) -> Array:
+    """Between clusters. All people's names are one sense, and unlike any other."""
+    either, both = are_names[:, None] | are_names, are_names[:, None] & are_names
+    return np.where(either, both, means @ means.T)
 
 
 def distill(contexts: Contexts, clusters: Array, groups: Array, job: Job) -> tuple[Encoder, Scorer]:

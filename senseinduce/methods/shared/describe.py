@@ -1,6 +1,6 @@
 """From what a method found to senses that a person can read: shares, clues and examples."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 
@@ -10,6 +10,7 @@ from senseinduce.corpus.concordance import in_line, lines_of
 from senseinduce.corpus.contexts import DISTANCES, Contexts
 from senseinduce.corpus.index import Index
 from senseinduce.corpus.occurrences import Occurrences
+from senseinduce.methods.shared.merging import Clusters
 from senseinduce.methods.shared.placement import placement
 from senseinduce.models.encoders.base import Encoder
 from senseinduce.models.model import Model
@@ -24,7 +25,7 @@ from senseinduce.vectors.space import LazySpace, Space
 _EXAMPLES = 8
 _CANDIDATES = 400  # for the examples beyond those
 MOST_RELATED = 20
-_LABEL_WORDS = 3
+LABEL_WORDS = 3
 MOST_CLUES = 40
 _TELLING_RATIO = 50  # past this, the commoner word is the better clue: fish, not largemouth
 _GRAPH_DEGREE = 3
@@ -42,7 +43,8 @@ class Induced:
     related: Sequence[Sequence[str]] | None = None  # [cluster]; without it the space finds them
     structure: WordGraph | None = None
     notes: tuple[str, ...] = ()
-    is_named_by_related: bool = False  # and not by its clues
+    labels: Mapping[int, str] = field(default_factory=dict)  # by cluster; else its sense's clues
+    clusters: Clusters | None = None  # what a `Rule` merged, so that one can be fitted
 
     @property
     def model(self) -> Model:
@@ -101,7 +103,6 @@ def describe(
     senses = []
     for sense, group in enumerate(groups):
         clue_words = tuple(contexts.word(clue) for clue in clues[sense].words)
-        names = related[sense] if induced.is_named_by_related else clue_words
         rows = picked[sense]
         examples = tuple(
             replace(line, clues=tuple(next(deciding)), cluster=int(predictions.clusters[row]))
@@ -110,7 +111,7 @@ def describe(
         senses.append(
             Sense(
                 id=f"{word.name}#{sense + 1}",
-                label=label_of(word, names),
+                label=induced.labels.get(group[0]) or label_of(word, clue_words),
                 share=float(shares[sense]),
                 clues=clue_words,
                 clue_weights=tuple(clues[sense].weights.tolist()),
@@ -141,7 +142,7 @@ def describe(
 
 
 def label_of(word: Word, names: Sequence[str]) -> str:
-    return ", ".join(names[:_LABEL_WORDS]) or word.lemma
+    return ", ".join(names[:LABEL_WORDS]) or word.lemma
 
 
 def interleave[T](lists: Iterable[Sequence[T]]) -> tuple[T, ...]:

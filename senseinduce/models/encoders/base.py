@@ -25,7 +25,6 @@ class Paraphrases(NamedTuple):
     weights: Array  # [usage, lemma]
     lemmas: list[str]
     is_name: Array  # [usage] whether the word is a person's name there
-    is_whole: bool  # whether the model has the target as one piece, which makes them surer
     is_multilingual: bool  # whether the model is, which makes them far less sure
 
 

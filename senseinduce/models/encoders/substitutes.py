@@ -29,8 +29,8 @@ from senseinduce.vectors.space import LazySpace
 CANDIDATES = 100  # substitutes of a usage
 _TEMPERATURE = 1.5
 # Of the word's state, the mask's, the context's and the substitutes. A multilingual model has
-# few words of any one language, so its substitutes are poor.
-_WEIGHTS, _MULTILINGUAL_WEIGHTS = (1, 0, 0.5, 2), (1, 0.5, 0.6, 0.2)
+# few words of any one language, so its substitutes only name its senses.
+_WEIGHTS, _MULTILINGUAL_WEIGHTS = (1, 0, 0.5, 2), (1, 0.5, 0.6, 0)
 _INFLECTION = 0.5  # how much of a form's offset goes; the rest may be meaning, as in "arms"
 _FORMS = 16
 _NAME_MARGIN = 0.08  # in cosine
@@ -133,7 +133,6 @@ class SubstituteEncoder(DenseEncoder):
             weights=self._substitutes(readings),
             lemmas=sorted(set(lemmas)),
             is_name=self._is_name(lines, readings),
-            is_whole=self.is_whole[0],
             is_multilingual=self._reader.is_multilingual,
         )
 

@@ -1,0 +1,60 @@
+"""Naming senses by the words that could stand in for them, and by their set phrases."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from senseinduce.corpus.contexts import REACH, Contexts
+from senseinduce.corpus.scanner import hash_words
+from senseinduce.methods.shared.describe import LABEL_WORDS, MOST_RELATED, Induced
+from senseinduce.models.encoders.base import Paraphrases
+from senseinduce.runtime.arrays import Array
+
+NAMES = "(a person's name)"
+_OWN_WEIGHT = 0.2  # of a cluster's substitutes, against 1 for its sense's
+_PHRASE_SHARE, _FEWEST_PHRASES = 0.7, 4
+
+
+def named(
+    induced: Induced, clusters: Array, paraphrases: Paraphrases, contexts: Contexts, lemma: str
+) -> Induced:
+    """With each cluster's substitutes, and its sense's label. `clusters` has each usage's."""
+    vocabulary, lemmas = contexts.index.vocabulary, paraphrases.lemmas
+    is_usable = ~np.isin(hash_words(lemmas), vocabulary.word_hashes[vocabulary.is_stop])
+
+    def mean(rows: Array) -> Array:
+        return np.asarray(rows @ paraphrases.weights * is_usable / max(rows.sum(), 1))
+
+    def best(merits: Array) -> list[str]:
+        ranked = np.argsort(-merits, kind="stable")[:MOST_RELATED]
+        return [lemmas[column] for column in ranked if merits[column] > 0]
+
+    related, labels = {}, {}
+    for sense in induced.senses:
+        inside = np.isin(clusters, sense)
+        merits = mean(inside) - mean(~inside)
+        label = ", ".join(best(merits)[:LABEL_WORDS])
+        if paraphrases.is_name[inside].mean() > 0.5:
+            label = NAMES
+        elif phrase := _set_phrase(contexts, inside, lemma):
+            label = f"{phrase}: {label}".removesuffix(": ")
+        for cluster in sense:
+            labels[cluster] = label
+            related[cluster] = best(merits + _OWN_WEIGHT * mean(clusters == cluster))
+    return replace(induced, related=[related[at] for at in sorted(related)], labels=labels)
+
+
+def _set_phrase(contexts: Contexts, inside: Array, lemma: str) -> str:
+    """The word with a neighbour that most of this sense has, and little else: *draw up*.
+
+    A stop word counts only after it, where it may be a particle and not an article.
+    """
+    is_stop = contexts.per_token(contexts.index.vocabulary.is_stop[contexts.ids], True)
+    before = np.where(is_stop[:, REACH - 1], -1, contexts.tokens[:, REACH - 1])
+    for neighbours, form in (before, "{1} {0}"), (contexts.tokens[:, REACH], "{0} {1}"):
+        if len(met := neighbours[inside & (neighbours >= 0)]):
+            holds = neighbours == (commonest := int(np.bincount(met).argmax()))
+            needed = max(_PHRASE_SHARE * max(inside.sum(), holds.sum()), _FEWEST_PHRASES)
+            if np.count_nonzero(holds & inside) >= needed:
+                return form.format(lemma, contexts.word(commonest))
+    return ""
