@@ -5,6 +5,7 @@ from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from functools import partial
 from itertools import chain, count
+from operator import attrgetter, countOf
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -97,12 +98,12 @@ class Builder:
     def _counted(self, batches: Iterable[list[Document]]) -> Iterator[list[Document]]:
         for batch in batches:
             firsts = [document for document in batch if not document.offset]
-            repeats = sum(isinstance(document, Repeat) for document in firsts)
-            self._is_annotated |= any(document.tokens for document in batch)
+            repeats = countOf(map(type, firsts), Repeat)
+            self._is_annotated |= any(map(attrgetter("tokens"), batch))
             self._has_new_rows |= bool(repeats)
             self._has_repeats |= bool(repeats)
             self._documents += len(firsts) - repeats
-            self._fields.update(chain.from_iterable(document.metadata for document in firsts))
+            self._fields.update(chain.from_iterable(map(attrgetter("metadata"), firsts)))
             yield batch
 
     def _check(self, vocabulary: Vocabulary, name: str) -> None:

@@ -4,7 +4,7 @@ import codecs
 import pickle
 import tempfile
 from collections.abc import Container, Iterable, Iterator
-from itertools import chain, groupby
+from itertools import chain
 from pathlib import Path
 
 import xxhash
@@ -20,6 +20,7 @@ _HEAD = 10_000  # bytes
 _LONG = 100_000  # bytes; a copy of a shorter document never comes in pieces
 _DROPPED = "Texts passed over for being given before"
 _KEPT = "Rows that repeat a text, kept for their ids but counted once"
+_shortened = xxhash.xxh3_64_digest
 
 
 class Repeat(Document):
@@ -45,13 +46,21 @@ class Repeats:
 
         An id that was made from the name of one of the `files` is not a document's own.
         """
-        for _, pieces in groupby(documents, _Numbering()):
-            first = next(pieces)
-            whole: Iterable[Document] = [first]
-            if second := next(pieces, None):  # noqa: B031
+        buckets, stream = self._buckets, iter(documents)
+        following = next(stream, None)
+
+        def later_pieces(id: str) -> Iterator[Document]:
+            nonlocal following
+            while following and following.offset and following.id == id:
+                yield following
+                following = next(stream, None)
+
+        while first := following:
+            following = next(stream, None)
+            whole: Iterable[Document] = (first,)
+            if following and following.offset and following.id == first.id:
                 content = _Content()
-                content.add(first)
-                whole = chain(whole, map(content.add, chain([second], pieces)))  # noqa: B031
+                whole = chain([content.add(first)], map(content.add, later_pieces(first.id)))
                 if self._add(content.head):  # nothing began like this, so it need not wait
                     yield from whole
                     whole = []
@@ -65,10 +74,15 @@ class Repeats:
                 key = xxhash.xxh3_128_digest(body)
             id = str(first.id)
             is_named = id not in files and id.rpartition(":")[0] not in files
-            is_new_row = is_named and self._add(key + b"#" + id.encode("utf-8", "replace"))
-            if self._add(key):
+            row = key + b"#" + id.encode("utf-8", "replace")
+            short = _shortened(key)
+            bucket = buckets[number := short[0] << 8 | short[1]]
+            if bucket.find(short) < 0:
+                # Its first id is kept beside it, as each bucket that is touched misses the cache.
+                buckets[number] = bucket + short + (_shortened(row) if is_named else b"")
                 yield from whole
                 continue
+            is_new_row = is_named and _shortened(row) not in bucket and self._add(row)
             kind = _KEPT if is_new_row else _DROPPED
             count, earliest = self.tally.get(kind, (0, id))
             self.tally[kind] = count + 1, earliest
@@ -81,23 +95,11 @@ class Repeats:
 
     def _add(self, content: bytes) -> bool:
         """Remember it, and say whether it is new."""
-        key = xxhash.xxh3_64_digest(content)
+        key = _shortened(content)
         bucket = self._buckets[number := key[0] << 8 | key[1]]
         if is_new := bucket.find(key) < 0:  # `in` would first try it as an integer
             self._buckets[number] = bucket + key
         return is_new
-
-
-class _Numbering:
-    """Gives the pieces of one document the same number."""
-
-    def __init__(self) -> None:
-        self._number, self._id = 0, ""
-
-    def __call__(self, piece: Document) -> int:
-        self._number += not piece.offset or piece.id != self._id
-        self._id = piece.id
-        return self._number
 
 
 class _Content:

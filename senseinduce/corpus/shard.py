@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
+from operator import attrgetter
 from typing import Any, ClassVar
 
 import numpy as np
@@ -79,7 +80,7 @@ class Shard:
         part_lines(text, spans.astype(np.uint32), starts, ends, tokens, linking, gaps)
         origins = offsets([len(document.text) + 1 for document in documents])[:-1]
         arrays: Arrays = {"entries": entries, "tokens": tokens, "gaps": gaps}
-        if any(document.tokens for document in documents):
+        if any(map(attrgetter("tokens"), documents)):
             places = scanner.to_characters(text, starts), scanner.to_characters(text, ends)
             arrays = annotate(documents, origins, *places, **arrays)
         postings, posting_bounds = _invert(arrays["tokens"])

@@ -133,16 +133,19 @@ def named_rows(source: Source, grid: Iterator[tuple[int, Cells]], text_field: st
 
 def table_documents(source: Source, rows: Iterable[Row], text_field: str) -> Iterator[Document]:
     name = source.file.name
+    layout = None
     for number, row in rows:
-        columns = roles(tuple(row), text_field)
-        text_column, id_column = columns.get("text", ""), columns.get("id", "")
+        if layout != (layout := tuple(row)):
+            columns = roles(layout, text_field)
+            text_column, id_column = columns.get("text", ""), columns.get("id", "")
+            fields = [column for column in layout if column not in (text_column, id_column)]
         text: Any = row.get(text_column) if text_column else None
         is_text = (isinstance(text, str) and text.strip()) or isinstance(text, LongText)
         if not (is_text or (text := _text(source, number, row, columns, text_field))):
             continue
         metadata = {"file": name}
-        for column, cell in row.items():
-            if column not in (text_column, id_column) and (value := as_text(cell)):
+        for column in fields:
+            if value := as_text(row[column]):
                 metadata[column] = value
         id = as_text(row.get(id_column)).strip() or f"{name}:{number}"
         if isinstance(text, LongText):
