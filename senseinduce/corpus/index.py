@@ -233,7 +233,9 @@ def batches[Text: Document | Usage](texts: Iterable[Text], characters: int) -> I
         batch.append(text)
         size += len(text.text) + _RECORD_OVERHEAD
         if isinstance(text, Document):
-            size += 20 * len(text.tokens or ()) + sum(map(len, text.metadata.values()))
+            size += 20 * len(text.tokens) if text.tokens else 0
+            for value in text.metadata.values():  # quicker than `sum`, for so few
+                size += len(value)
         if size >= characters:
             yield batch
             batch, size = [], 0

@@ -73,8 +73,8 @@ class Repeats:
                     self._add(body[:_HEAD])
                 key = xxhash.xxh3_128_digest(body)
             id = str(first.id)
-            is_named = id not in files and id.rpartition(":")[0] not in files
-            row = key + b"#" + id.encode("utf-8", "replace")
+            is_named = id not in files and (":" not in id or id.rpartition(":")[0] not in files)
+            row = key + f"#{id}".encode("utf-8", "replace")
             short = _shortened(key)
             bucket = buckets[number := short[0] << 8 | short[1]]
             if bucket.find(short) < 0:

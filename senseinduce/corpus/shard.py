@@ -61,8 +61,9 @@ class Shard:
     @classmethod
     def of(cls, documents: Sequence[Document], language: Language) -> Shard:
         classes = scanner.character_classes()
-        encoded = [document.text.encode("utf-8", "replace") for document in documents]
-        document_bytes = offsets([len(piece) + 1 for piece in encoded])
+        texts = [document.text for document in documents]
+        encoded = [text.encode("utf-8", "replace") for text in texts]
+        document_bytes = offsets(np.fromiter(map(len, encoded), np.int64) + 1)
         text = np.frombuffer(b"\n".join([*encoded, SPARE]), np.uint8)
         del encoded
 
@@ -78,7 +79,7 @@ class Shard:
         )
         spans = np.column_stack([document_bytes[lined], document_bytes[lined + 1]])
         part_lines(text, spans.astype(np.uint32), starts, ends, tokens, linking, gaps)
-        origins = offsets([len(document.text) + 1 for document in documents])[:-1]
+        origins = offsets(np.fromiter(map(len, texts), np.int64) + 1)[:-1]
         arrays: Arrays = {"entries": entries, "tokens": tokens, "gaps": gaps}
         if any(map(attrgetter("tokens"), documents)):
             places = scanner.to_characters(text, starts), scanner.to_characters(text, ends)
@@ -87,21 +88,24 @@ class Shard:
 
         cuts = np.concatenate([[0], starts[BLOCK::BLOCK], [document_bytes[-1]]]).astype(np.uint32)
         blocks = _compress([text[a:b].data for a, b in pairwise(cuts.tolist())])
-        records = [orjson.dumps([document.id, document.metadata]) for document in documents]
+        records, record_bounds = bytearray(), [0]
+        for document in documents:  # orjson gives each result a whole page, so none is kept
+            records += orjson.dumps([document.id, document.metadata])
+            record_bounds.append(len(records))
         return cls(
             **arrays,
             postings=postings,
             posting_bounds=posting_bounds,
             document_bounds=bounds,
             document_origins=np.column_stack([origins, [d.offset for d in documents]]),
-            records=np.frombuffer(b"".join(records), np.uint8),
-            record_bounds=offsets([len(record) for record in records]),
+            records=np.frombuffer(records, np.uint8),
+            record_bounds=np.array(record_bounds, np.int64),
             text=np.frombuffer(b"".join(blocks), np.uint8),
             block_bounds=offsets([len(block) for block in blocks]),
             block_characters=scanner.to_characters(text, cuts),
             elides=np.array([language.elides]),
             joins=broken - np.arange(len(broken)),
-            repeats=np.flatnonzero([isinstance(document, Repeat) for document in documents]),
+            repeats=np.flatnonzero([type(document) is Repeat for document in documents]),
         )
 
     @property

@@ -140,20 +140,22 @@ def table_documents(source: Source, rows: Iterable[Row], text_field: str) -> Ite
             text_column, id_column = columns.get("text", ""), columns.get("id", "")
             fields = [column for column in layout if column not in (text_column, id_column)]
         text: Any = row.get(text_column) if text_column else None
-        is_text = (isinstance(text, str) and text.strip()) or isinstance(text, LongText)
-        if not (is_text or (text := _text(source, number, row, columns, text_field))):
+        is_short = type(text) is str and 0 < len(text) <= plain.PIECE and not text.isspace()
+        if is_short:
+            blocks: Iterable[str] = ()
+        elif isinstance(text, LongText):
+            blocks = text.blocks()
+        elif not any(blocks := [_text(source, number, row, columns, text_field)]):
             continue
         metadata = {"file": name}
         for column in fields:
             if value := as_text(row[column]):
                 metadata[column] = value
         id = as_text(row.get(id_column)).strip() or f"{name}:{number}"
-        if isinstance(text, LongText):
-            yield from in_pieces(text.blocks(), id, metadata)
-        elif len(text) > plain.PIECE:
-            yield from in_pieces([text], id, metadata)
-        else:
+        if is_short:
             yield Document(text, id, metadata)
+        else:
+            yield from in_pieces(blocks, id, metadata)
 
 
 def table_usages(

@@ -16,8 +16,8 @@ _GLIBC = {
 
 @cache
 def collect_rarely() -> None:
-    """Importing numba and SciPy makes objects by the hundred thousand, and none is garbage."""
-    gc.set_threshold(100_000)
+    """Imports and a shard's short documents are objects by the hundred thousand, and no garbage."""
+    gc.set_threshold(500_000)
     atexit.register(_skip_last_collection)
 
 
