@@ -39,7 +39,7 @@ class Repeats:
         self.tally: dict[str, tuple[int, str]] = {}  # how many of each kind, and the first
 
     def to_bytes(self) -> bytes:
-        return b"".join(self._buckets)
+        return b"".join(filter(None, self._buckets))
 
     def sift(self, documents: Iterable[Document], files: Container[str] = ()) -> Iterator[Document]:
         """The new documents, and a `Repeat` for each old text under a new id.

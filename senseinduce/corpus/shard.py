@@ -89,7 +89,7 @@ class Shard:
         cuts = np.concatenate([[0], starts[BLOCK::BLOCK], [document_bytes[-1]]]).astype(np.uint32)
         blocks = _compress([text[a:b].data for a, b in pairwise(cuts.tolist())])
         records, record_bounds = bytearray(), [0]
-        for document in documents:  # orjson gives each result a whole page, so none is kept
+        for document in documents:  # orjson gives each result a 4 KB buffer, so none is kept
             records += orjson.dumps([document.id, document.metadata])
             record_bounds.append(len(records))
         return cls(
