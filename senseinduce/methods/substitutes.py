@@ -27,7 +27,16 @@ from senseinduce.runtime.arrays import Array
 from senseinduce.runtime.settings import setting
 from senseinduce.vectors.algebra import unit
 
-RULE = Rule(centres=0.5, minority=0.1, sliver=0.3, handful=0.2, height=0.34, margin=0.04)
+RULE = Rule(
+    centres=0.5,
+    minority=0.155,
+    sliver=0.45,
+    handful=0.037,
+    few_usages=0.06,
+    height=0.364,
+    margin=0.079,
+    minority_margin=0.008,
+)
 FINE = Rule(sliver=0.02, height=0.6, fewest=7)
 MULTILINGUAL = Rule(typical=-0.7, minority=0.1, sliver=0.24, handful=0.2, height=0.4)
 MULTILINGUAL_FINE = Rule(typical=-0.7, sliver=0.02, height=0.5, fewest=5)
