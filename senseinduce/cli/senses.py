@@ -35,7 +35,7 @@ def show(
     if json:
         print_json(inventory.as_dict(words))
     elif not output:
-        print_words(chosen, examples, inventory.found_by(word.name for word in chosen))
+        print_words(chosen, examples, inventory.found_by(words))
 
 
 @app.command()

@@ -104,8 +104,10 @@ class Inventory(Mapping[str, Word]):
 
     def found_by(self, names: Iterable[str] | None = None) -> str:
         """In words, the method and any language model that induced these words, or all."""
-        origins = dict.fromkeys(map(self.contents.origins.__getitem__, names or self))
-        return "; ".join(dict.fromkeys(map(str, origins)))
+        names = (name if name in self.targets else self[name].name for name in names or self)
+        origins = dict.fromkeys(map(self.contents.origins.__getitem__, names))
+        told = (origin for origin in origins if "model" in origin.provenance)  # not by 0.1.0
+        return "; ".join(dict.fromkeys(map(str, told)))
 
     def methods(self, names: Iterable[str]) -> list[str]:
         """The methods that induced these words, each once."""
@@ -229,7 +231,8 @@ class Inventory(Mapping[str, Word]):
     def __repr__(self) -> str:
         if len(self) > 10:
             return f"<Inventory of {len(self):,} words>"
-        return "\n".join([*map(repr, self.values()), f"Found by {self.found_by()}."])
+        found_by = self.found_by()
+        return "\n".join([*map(repr, self.values()), *[f"Found by {found_by}."] * bool(found_by)])
 
     def _repr_html_(self) -> str:
         return inventory_html(self)

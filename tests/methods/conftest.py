@@ -9,7 +9,7 @@ def loaded(name, tmp_path_factory):
     """The name of a real masked language model, whose readings stay out of the user's cache."""
     try:
         reader = LanguageModel.of(name, "auto")
-    except si.SettingError as error:
+    except si.ModelError as error:
         if "Cannot get" not in str(error):
             raise
         pytest.skip(f"needs the Hugging Face hub: {error}")

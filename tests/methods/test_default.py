@@ -72,6 +72,25 @@ def test_the_default_is_the_model_and_says_so(default_model, monkeypatch, run, s
     assert printed.endswith(f"Found by substitutes with the language model {default_model}.\n")
 
 
+def test_people_are_one_marked_sense_and_a_phrasal_verb_is_another(default_model):
+    people = [
+        "The detective Nancy Drew solves the case in the last chapter.",
+        "Senator John Drew of Ohio voted against the bill.",
+        "The poster was painted by Drew Miller in 1981.",
+        "Professor Drew said that the results were wrong.",
+        "A late goal by Sam Drew won the match.",
+    ]
+    papers = "contract", "treaty", "list", "plan", "will", "constitution", "budget"
+    things = "horse", "tree", "portrait", "flower", "house", "cat", "circle"
+    drafts = [f"The lawyers drew up a new {paper} last year." for paper in papers]
+    sketches = [f"The child drew a {thing} with a pencil." for thing in things]
+    usages = [si.Usage("drew", text) for text in people + drafts + sketches]
+    tags = si.cluster(usages, method="substitutes").tags
+    labels = [{tag.label for tag in own} for own in (tags[:5], tags[5:12], tags[12:])]
+    assert labels[0] == {"(a person's name)"} and [*map(len, labels)] == [1, 1, 1]
+    assert labels[1].pop().startswith("drew up: ")
+
+
 def test_counts_load_none_of_the_model(sample_path):
     program = (
         f"import sys, senseinduce as si; si.induce({str(sample_path)!r}, 'bass', "

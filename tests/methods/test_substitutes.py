@@ -41,7 +41,8 @@ def test_senses_are_found_and_named_by_their_substitutes(senses):
     assert {"guitar", "drum", "piano"} & set(by_id[music.sense].related[:5])
     assert fish.sense != music.sense and len(by_id) <= 4
     for sense in by_id.values():
-        assert sense.label == ", ".join(sense.related[:3]) and "bass" not in sense.related
+        assert sense.label.rpartition(": ")[2].split(", ")[0] in sense.related
+        assert "bass" not in sense.related
     assert {"angler", "catch", "lake", "lure"} & set(fish.clues)
     assert {"play", "jazz", "band", "drum", "guitar"} & set(music.clues)
 
@@ -55,10 +56,11 @@ def test_a_word_alone_gets_no_sense(senses):
     assert senses.tag("Bass.")[0].sense is None
 
 
-def test_granularities_cut_one_tree(induce):
-    coarse, fine = (induce(granularity=level)["bass"].senses for level in ("coarse", "fine"))
-    assert len(coarse) <= len(fine)
-    assert all(any(set(f.clusters) <= set(c.clusters) for c in coarse) for f in fine)
+def test_granularities_go_from_few_senses_to_many(induce):
+    levels = "coarse", "normal", "fine"
+    coarse, normal, fine = (induce(granularity=level)["bass"].senses for level in levels)
+    assert len(coarse) <= len(normal) < len(fine)
+    assert all(any(set(n.clusters) <= set(c.clusters) for c in coarse) for n in normal)
 
 
 @pytest.mark.parametrize("wanted", [1, 2, 5])
@@ -111,18 +113,16 @@ def test_distilled_senses_tag_without_torch(induce, senses, tmp_path):
     assert printed.strip() == str([tag.label for tag in senses.tag([FISH, MUSIC])])
 
 
-def test_other_weights_are_refused(senses, small_model, monkeypatch):
+def test_other_weights_are_refused(induce, small_model, monkeypatch):
+    senses = induce(cascade=False)
     monkeypatch.setattr(LanguageModel.of(small_model, "auto"), "fingerprint", "other")
     with pytest.raises(si.StoreError, match="have changed"):
         senses.tag(FISH)
 
 
-def test_the_language_chooses_the_model(monkeypatch):
-    asked = []
-    monkeypatch.setattr(LanguageModel, "of", lambda name, precision: asked.append(name))
-    for lang in "en", "de":
-        get_method("substitutes").prepare(si.Index.build(documents(["Bank"]), lang=lang))
-    assert asked == ["google-bert/bert-base-uncased", "FacebookAI/xlm-roberta-base"]
+def test_the_language_chooses_the_model():
+    names = [get_method("substitutes").model_name(si.Language.of(lang)) for lang in ("en", "de")]
+    assert names == ["google-bert/bert-base-uncased", "FacebookAI/xlm-roberta-base"]
 
 
 def test_another_architecture_says_how_to_install_its_extra(

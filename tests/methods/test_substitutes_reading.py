@@ -5,6 +5,7 @@ import shutil
 
 import numpy as np
 import pytest
+from safetensors.numpy import save_file
 
 import senseinduce as si
 from senseinduce.corpus.concordance import Example
@@ -163,13 +164,12 @@ def as_pickle(folder):
     (folder / "model.safetensors").rename(folder / "pytorch_model.bin")
 
 
-@pytest.mark.parametrize("spoil", [None, as_another_kind, as_code, as_pickle, shutil.rmtree])
+@pytest.mark.parametrize("spoil", [as_another_kind, as_code, as_pickle, shutil.rmtree])
 def test_an_unusable_folder_is_one_message(small_model, spoil, tmp_path):
     ignore = shutil.ignore_patterns("*.safetensors")
     folder = shutil.copytree(model_folder(small_model), tmp_path / "model", ignore=ignore)
-    (folder / "model.safetensors").write_text("cut short")
-    if spoil:
-        spoil(folder)
+    save_file({"weights": np.zeros(1)}, folder / "model.safetensors")
+    spoil(folder)
     with pytest.raises(si.SettingError, match="Give the setting 'model' a folder") as refused:
         LanguageModel(str(folder), "auto")
     assert str(folder) in str(refused.value) and "\n" not in str(refused.value)

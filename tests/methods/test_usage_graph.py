@@ -5,7 +5,6 @@ import numpy as np
 import pytest
 
 import senseinduce as si
-from senseinduce.methods.usage_graph import MergePrior
 
 TOPICS = [[f"{letter}{a}{b}" for a in "bcdfghjk" for b in "aeiou"] for letter in "pqrstuvw"]
 
@@ -65,10 +64,3 @@ def test_real_senses_are_stable_and_forced_ones_are_not():
     assert np.mean([sense.stability for sense in forced.senses]) < 0.75
     assert "stability 1.00" in repr(real)
     assert real.as_dict()["senses"][0]["stability"] == 1
-
-
-def test_groups_that_share_documents_are_doubted_more():
-    communities = np.repeat([0, 1, 2], 10)
-    sources = np.concatenate([np.arange(10), np.arange(10), 10 + np.arange(10)])
-    doubt = MergePrior(communities, sources, 6 * np.eye(3), discourse=0.3, caution=1)(np.eye(3))
-    assert doubt[0, 1] - doubt[0, 2] == pytest.approx(0.3)

@@ -51,7 +51,7 @@ def _set_phrase(contexts: Contexts, inside: Array, lemma: str) -> str:
     """
     is_stop = contexts.per_token(contexts.index.vocabulary.is_stop[contexts.ids], True)
     before = np.where(is_stop[:, REACH - 1], -1, contexts.tokens[:, REACH - 1])
-    for neighbours, form in (before, "{1} {0}"), (contexts.tokens[:, REACH], "{0} {1}"):
+    for neighbours, form in (contexts.tokens[:, REACH], "{0} {1}"), (before, "{1} {0}"):
         if len(met := neighbours[inside & (neighbours >= 0)]):
             holds = neighbours == (commonest := int(np.bincount(met).argmax()))
             needed = max(_PHRASE_SHARE * max(inside.sum(), holds.sum()), _FEWEST_PHRASES)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -110,10 +110,11 @@ class SubstituteEncoder(DenseEncoder):
             packed_forms=pack_words([form for form, _ in forms.most_common(_FORMS)]),
             packed_clues=pack_words(_commonest_words(contexts, target)),
         )
-        features, members = encoder._features(readings), encoder._members(lines)
-        offsets = members.T @ (features - features.mean(axis=0)) / (members.sum(0)[:, None] + 1)
-        np.split(offsets, encoder._bounds, axis=1)[CONTEXT][:] = 0
-        return replace(encoder, offsets=(_INFLECTION * offsets).astype(np.float16))
+        members = encoder._members(lines)
+        means = _INFLECTION * members.T / (members.sum(axis=0)[:, None] + 1)  # [form, usage]
+        blocks = encoder._blocks(readings).items()
+        offsets = [means @ (block - block.mean(axis=0)) * (at != CONTEXT) for at, block in blocks]
+        return replace(encoder, offsets=np.hstack(offsets).astype(np.float16))
 
     def encode(self, contexts: Contexts, space: LazySpace) -> Encoded:
         vectors = self._vectors(contexts)
@@ -152,11 +153,6 @@ class SubstituteEncoder(DenseEncoder):
     def _reader(self) -> LanguageModel:
         return LanguageModel.as_stored(*unpack_json(self.model))
 
-    @cached_property
-    def _bounds(self) -> Array:
-        """Where each block of features but the first begins."""
-        return np.cumsum([len(state) for state in self.centre])
-
     def _read(self, contexts: Contexts) -> tuple[list[Example], Array]:
         lines, reader = sentences(contexts), self._reader
         return lines, reader.read(
@@ -166,13 +162,19 @@ class SubstituteEncoder(DenseEncoder):
     def _vectors(self, contexts: Contexts) -> Array:
         """[usage, feature] of unit length."""
         lines, readings = self._read(contexts)
-        features = self._features(readings) - self._members(lines) @ self.offsets.astype(np.float32)
-        blocks = zip(np.split(features, self._bounds, axis=1), self.weights.tolist(), strict=True)
-        return unit(np.hstack([unit(block) * weight**0.5 for block, weight in blocks if weight]))
+        offsets, parts = self._members(lines) @ self.offsets.astype(np.float32), []
+        for at, block in self._blocks(readings).items():
+            own, offsets = np.hsplit(offsets, [block.shape[1]])
+            parts.append(unit(block - own) * float(self.weights[at]) ** 0.5)
+        return unit(np.hstack(parts))
 
-    def _features(self, readings: Array) -> Array:
-        states = self._standardised(readings).reshape(len(readings), -1)
-        return np.hstack([states, self._substitutes(readings)])
+    def _blocks(self, readings: Array) -> dict[int, Array]:
+        """The features that have weight, by their place in `weights`."""
+        states = self._standardised(readings)
+        return {
+            at: states[:, at] if at < states.shape[1] else self._substitutes(readings)
+            for at in np.flatnonzero(self.weights).tolist()
+        }
 
     def _standardised(self, readings: Array) -> Array:
         return np.asarray((readings[:, :FIRST_PIECE] - self.centre) / self.scales)

@@ -3,7 +3,6 @@
 import io
 import tempfile
 from collections.abc import Sequence
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from threading import Lock
@@ -21,6 +20,7 @@ from senseinduce.models.language_model.network import is_multilingual, whole_wor
 from senseinduce.runtime.arrays import Array, Arrays
 from senseinduce.runtime.cache import Cache
 from senseinduce.runtime.parallel import cores
+from senseinduce.runtime.reporting import note
 from senseinduce.vectors.algebra import dot
 
 _KINDS = {"bert": 0, "distilbert": 0, "roberta": 2, "xlm-roberta": 2, "camembert": 2}  # position 0
@@ -98,11 +98,13 @@ class Bert:
 
     def _find_device(self) -> str:
         """A GPU is tried, because the libraries that drive it are only looked for on first use."""
-        with suppress(RuntimeError, ValueError):
+        try:
             if ctranslate2.get_cuda_device_count():
                 self.device = "cuda"
                 self.states([[0, 0]], self.layer)
                 return "cuda"
+        except (RuntimeError, ValueError) as error:
+            note(f"The model runs on the processor, as the GPU cannot be used: {error}")
         self._encoders.clear()
         self.device = "cpu"
         self._encoder(self.layer)
