@@ -22,6 +22,7 @@ from senseinduce.methods import get_method
 from senseinduce.methods.base import Job
 from senseinduce.methods.inducer import FEWEST_CONTEXTS
 from senseinduce.methods.shared.merging import Clusters, Rule
+from senseinduce.methods.substitutes import RULE
 from senseinduce.runtime.parallel import serial_blas, task_map
 
 FOLDS, GENERATIONS, POPULATION = 4, 25, 16
@@ -199,7 +200,8 @@ def fit(title, tasks, start, free):
         scores = task.mean(task.cases, left_out), task.score(rules[-1]), task.score(Rule(height=9))
         rows.append([task.name, len(task.cases), *(f"{score:.3f}" for score in scores)])
     table(title, ["Task", "Cases", "Cross-validated", "Fitted to all", "One sense"], rows)
-    weights = (f"{k}={v}" for k, v in rules[-1]._asdict().items() if v != Rule._field_defaults[k])
+    fitted = rules[-1]._replace(within=None)._asdict()
+    weights = (f"{k}={v}" for k, v in fitted.items() if v != Rule._field_defaults[k])
     print(f"\nRule({', '.join(weights)})", flush=True)
 
 
@@ -242,7 +244,8 @@ def multilingual():
 def fine():
     cases = clustered(MODEL, labelled("senseval3"))
     tasks = [Task("senseval3: AVG", cases, measure=avg, is_weighted=True)]
-    starts = (Rule(typical=-0.7, sliver=0.02, height=0.62, fewest=n) for n in range(1, 12))
+    start = Rule(typical=-0.7, sliver=0.02, height=0.62, within=RULE)
+    starts = (start._replace(fewest=fewest) for fewest in range(1, 12))
     fit("FINE", tasks, max(starts, key=tasks[0].score), "centres minority height")
 
 
@@ -267,7 +270,7 @@ def counts():
     start = Rule(0, 0, 0.26, 0.63, -0.28, 0.25, 0.3, 1.5, 0.33, 0.25, 0.42)
     tasks = [replace(task, least=task.least or task.score(start)) for task in counts_tasks()]
     table("Where the search starts", ["Task", "Score"], [[t.name, t.score(start)] for t in tasks])
-    fit("RULE of `usage-graph`", tasks, start, " ".join(Rule._fields[:-1]))
+    fit("RULE of `usage-graph`", tasks, start, " ".join(Rule._fields[:-2]))
 
 
 def main():

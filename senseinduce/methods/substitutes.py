@@ -37,7 +37,7 @@ RULE = Rule(
     margin=0.079,
     minority_margin=0.008,
 )
-FINE = Rule(centres=0.207, typical=-0.7, minority=0.059, sliver=0.02, height=0.638, fewest=8)
+FINE = Rule(centres=0.337, typical=-0.7, minority=-0.018, sliver=0.02, height=0.628, fewest=8)
 MULTILINGUAL = Rule(typical=-0.7, minority=0.1, sliver=0.24, handful=0.2, height=0.4)
 _COARSER = 0.08
 _CLUSTERS = 2.5  # times the root of the number of usages
@@ -96,7 +96,7 @@ class Substitutes(UsageMethod):
         similarities = _similarities(sums / sizes[:, None], members @ is_name > 0)
         clusters = Clusters.of(numbers, contexts.sources, sums, similarities)
         is_multilingual = bool(paraphrases and paraphrases.is_multilingual)
-        groups, merges = self._rule(clusters, is_multilingual).senses(clusters, job.senses)
+        groups, merges = self._rule(is_multilingual).senses(clusters, job.senses)
 
         if self.distill:
             tagger = distill(contexts, numbers, groups, job)
@@ -108,11 +108,10 @@ class Substitutes(UsageMethod):
             return induced
         return named(induced, numbers, paraphrases, contexts, job.target.lemma)
 
-    def _rule(self, clusters: Clusters, is_multilingual: bool) -> Rule:
+    def _rule(self, is_multilingual: bool) -> Rule:
         normal = MULTILINGUAL if is_multilingual else RULE
         if self.granularity == "fine":
-            groups, _ = normal.senses(clusters)
-            return FINE._replace(fewest=max(FINE.fewest, int(groups.max()) + 2))
+            return FINE._replace(within=normal)
         return normal._replace(height=normal.height + _COARSER * (self.granularity == "coarse"))
 
 

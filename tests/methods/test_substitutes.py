@@ -60,7 +60,8 @@ def test_granularities_go_from_few_senses_to_many(induce):
     levels = "coarse", "normal", "fine"
     coarse, normal, fine = (induce(granularity=level)["bass"].senses for level in levels)
     assert len(coarse) <= len(normal) < len(fine)
-    assert all(any(set(n.clusters) <= set(c.clusters) for c in coarse) for n in normal)
+    for parts, wholes in (normal, coarse), (fine, normal):
+        assert all(any(set(p.clusters) <= set(w.clusters) for w in wholes) for p in parts)
 
 
 @pytest.mark.parametrize("wanted", [1, 2, 5])

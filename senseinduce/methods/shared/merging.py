@@ -61,6 +61,7 @@ class Rule(NamedTuple):
     margin: float = 0
     minority_margin: float = 0  # and by this too, each time that its smaller side is halved
     fewest: int = 1  # senses
+    within: Rule | None = None  # a coarser rule, whose senses these divide
 
     def senses(self, clusters: Clusters, count: int | None = None) -> tuple[Array, Array]:
         """Each cluster's sense, of `count` if that is given; and the tree over the clusters."""
@@ -68,7 +69,11 @@ class Rule(NamedTuple):
         heights = merges[:, 2]
         bars = self.height + self.margin - self.minority_margin * np.log2(2 * shares)
         found = 1 + np.count_nonzero(heights >= self.height) * bool(np.any(heights >= bars))
-        return cut(merges, count or max(int(found), self.fewest)), merges
+        groups = cut(merges, count or max(int(found), self.fewest))
+        if self.within and not count:
+            coarser, _ = self.within.senses(clusters)
+            groups = np.unique(coarser * len(groups) + groups, return_inverse=True)[1]
+        return groups, merges
 
     def with_caution(self, caution: float) -> Self:
         """With all that speaks against a small group scaled."""

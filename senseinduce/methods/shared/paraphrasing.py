@@ -1,9 +1,11 @@
 """Naming senses by the words that could stand in for them, and by their set phrases."""
 
 from dataclasses import replace
+from statistics import mode
 
 import numpy as np
 
+from senseinduce.corpus.concordance import lines_of
 from senseinduce.corpus.contexts import REACH, Contexts
 from senseinduce.corpus.scanner import hash_words
 from senseinduce.methods.shared.describe import LABEL_WORDS, MOST_RELATED, Induced
@@ -12,7 +14,7 @@ from senseinduce.runtime.arrays import Array
 
 NAMES = "(a person's name)"
 _OWN_WEIGHT = 0.2  # of a cluster's substitutes, against 1 for its sense's
-_PHRASE_SHARE, _FEWEST_PHRASES = 0.7, 4
+_PHRASE_SHARE, _FEWEST_PHRASES = 0.6, 4
 
 
 def named(
@@ -49,12 +51,20 @@ def _set_phrase(contexts: Contexts, inside: Array, lemma: str) -> str:
 
     A stop word counts only after it, where it may be a particle and not an article.
     """
-    is_stop = contexts.per_token(contexts.index.vocabulary.is_stop[contexts.ids], True)
-    before = np.where(is_stop[:, REACH - 1], -1, contexts.tokens[:, REACH - 1])
-    for neighbours, form in (contexts.tokens[:, REACH], "{0} {1}"), (before, "{1} {0}"):
-        if len(met := neighbours[inside & (neighbours >= 0)]):
-            holds = neighbours == (commonest := int(np.bincount(met).argmax()))
-            needed = max(_PHRASE_SHARE * max(inside.sum(), holds.sum()), _FEWEST_PHRASES)
-            if np.count_nonzero(holds & inside) >= needed:
-                return form.format(lemma, contexts.word(commonest))
+    is_stop = contexts.index.vocabulary.is_stop[contexts.ids]
+    for is_after in True, False:
+        neighbours = contexts.tokens[:, REACH - 1 + is_after]
+        if not len(met := neighbours[inside & (neighbours >= 0)]):
+            continue
+        holds = neighbours == (commonest := int(np.bincount(met).argmax()))
+        rows = np.flatnonzero(holds & inside)
+        if len(rows) < max(_PHRASE_SHARE * max(inside.sum(), holds.sum()), _FEWEST_PHRASES):
+            continue
+        if not is_stop[commonest]:
+            found = contexts.occurrences[rows]
+            both = replace(found, firsts=found.firsts - 1 + is_after, lasts=found.lasts + is_after)
+            written = (line.text[line.start : line.end] for line in lines_of(contexts.index, both))
+            return " ".join(mode(written).split())
+        if is_after:
+            return f"{lemma} {contexts.word(commonest)}"
     return ""
