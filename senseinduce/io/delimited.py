@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from senseinduce.io.source import RECORD_LIMIT, Source
-from senseinduce.io.tables import Header, Row, find_header, named_rows
+from senseinduce.io.tables import Header, Row, find_header, is_graph_table, named_rows
 from senseinduce.runtime.reporting import option
 
 type Grid = Iterator[tuple[int, list[str]]]  # each row's first line, and its cells
@@ -23,6 +23,8 @@ def delimited_rows(source: Source, text_field: str) -> Iterator[Row]:
     separator = max(headers, key=lambda separator: headers[separator].fit)
     width = len(headers[separator].cells)
     quoted = source.file.format != "raw-tsv" and (separator != "\t" or _quotes_cells(sample, width))
+    if separator == "\t" and is_graph_table(headers[separator].cells):  # unless saved again
+        quoted &= '""' in sample or sample.startswith('"')
     # Only the header can show that a space after a separator is not part of the cell.
     names = headers[separator].cells[1:]
     spaced = bool(names) and all(name.startswith(" ") for name in names)

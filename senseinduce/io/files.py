@@ -13,6 +13,7 @@ from contextvars import ContextVar
 from pathlib import Path, PurePath
 from typing import IO, Any, NamedTuple
 
+from senseinduce.io.usage_graphs import only_uses
 from senseinduce.runtime.errors import InputError, SettingError
 from senseinduce.runtime.files import PathLike
 from senseinduce.runtime.reporting import note, option
@@ -101,7 +102,7 @@ def find_files(
                     f"{path} is an index or an inventory, not text. Give the original files."
                 )
             else:
-                for member in _walk(path, passed, set()):
+                for member in only_uses(list(_walk(path, passed, set()))):
                     kind = format or _format_of(member)
                     if kind and (format or ("text" if kind == UNKNOWN else kind) in wanted):
                         name = "/".join(member.parts[len(path.parts) :])

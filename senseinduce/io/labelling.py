@@ -8,11 +8,12 @@ from pathlib import Path
 from typing import Any
 from unicodedata import normalize
 
-from senseinduce.io.files import extensions
+from senseinduce.io.files import extensions, find_files
 from senseinduce.io.outputs import KEYS, Output
 from senseinduce.io.reading import read_lines, read_rows, read_usages
 from senseinduce.io.records import Usage
-from senseinduce.io.tables import as_text, is_blank, roles
+from senseinduce.io.tables import as_text, is_blank, is_graph_table, roles
+from senseinduce.io.usage_graphs import NOISE, clusters_of, split_lemma
 from senseinduce.runtime.errors import InputError
 from senseinduce.runtime.files import PathLike
 from senseinduce.runtime.reporting import note
@@ -26,8 +27,8 @@ Row = Mapping[str, Any]
 
 # A clustered table keeps its gold column beside ours, so each side looks for its own first.
 # `sense` among the predictions stands for ours, even where that has become `predicted_sense`.
-GOLD_COLUMNS = ("senses", "gold_sense_id", "sense", "label")
-PREDICTION_COLUMNS = ("sense", "predict_sense_id", "senses", "label")
+GOLD_COLUMNS = ("senses", "gold_sense_id", "sense", "label", "cluster")
+PREDICTION_COLUMNS = ("sense", "predict_sense_id", "senses", "label", "cluster")
 
 
 def item_name(lemma: str, pos: str = "") -> str:
@@ -139,7 +140,7 @@ def read_gold(path: PathLike, column: str | None = None, **reading: Any) -> Labe
     """Return gold labels. Usages that have none are left out.
 
     Args:
-        path: A key file, a table, or XML with its key beside it.
+        path: A key file, a table, XML with its key beside it, or word usage graphs.
         column: The table's column of senses, where it has none of the usual names.
         **reading: `encoding` and `format`, as in `Index.build`.
 
@@ -158,7 +159,7 @@ def read_labelled(
     """Return usages and their gold labels.
 
     Args:
-        path: A table of usages, or XML.
+        path: A table of usages, XML, or word usage graphs.
         key: The key file, unless the labels are in the table or beside the XML.
         **reading: `text_field`, `encoding` and `format`, as in `Index.build`.
 
@@ -168,7 +169,9 @@ def read_labelled(
     usages = list(read_usages(path, **reading))
     if key is None and Path(path).suffix.lower() == ".xml":
         key = _key_beside(Path(path))
-    if key is None:
+    if key is None and _has_clusters_apart({name for usage in usages for name in usage.row}):
+        gold = _of_graphs(Path(path))
+    elif key is None:
         column = _column({name for usage in usages for name in usage.row}, GOLD_COLUMNS, str(path))
         weights = [weights_in(u.row.get(column), f"{path}, id {u.id}") for u in usages]
         gold = _of_usages(usages, weights, path)
@@ -297,7 +300,34 @@ def _read(path: Path, columns: tuple[str, ...], **reading: Any) -> Labelling:
         return read_key(path)
     if path.suffix.lower() == ".xml":
         return read_labelled(path)[1]
-    return from_rows(read_rows(path, **reading), columns)
+    rows = list(read_rows(path, **reading))
+    if columns == GOLD_COLUMNS and rows and _has_clusters_apart(set(rows[0][1])):
+        return _of_graphs(path)
+    return from_rows(rows, columns)
+
+
+def _has_clusters_apart(present: set[str]) -> bool:
+    has_senses = not {name.strip().lower() for name in present}.isdisjoint(GOLD_COLUMNS)
+    return is_graph_table(present) and not has_senses
+
+
+def _of_graphs(path: Path) -> Labelling:
+    """The gold of word usage graphs. A word that has no clusters is unlabelled."""
+    gold: Labelling = {}
+    for file in find_files([path], None):
+        usages = list(read_usages(file))
+        for name in {as_text(u.row[roles(tuple(u.row))["lemma"]]).strip() for u in usages}:
+            if file.path and (clusters := clusters_of(file.path, name)):
+                answers = from_rows(read_rows(clusters), ("cluster",)).get("", {})
+                for u in usages:
+                    if u.lemma == split_lemma(name)[0] and (answer := answers.get(str(u.id))):
+                        gold.setdefault(item_name(u.lemma, u.pos), {})[str(u.id)] = answer
+    if not gold:
+        raise InputError(
+            f"{path} has no gold senses. Those of data/WORD/uses.csv belong in "
+            "clusters/opt/WORD.csv, beside the folder data."
+        )
+    return gold
 
 
 def _key_beside(path: Path) -> Path:
@@ -324,6 +354,10 @@ def _table_answers(
             _name(row[names[role]]) if role in names else "" for role in ("lemma", "pos", "id")
         )
         answer = weights_in(row.get(column), f"{place}, field {column!r}")
+        if column.strip().lower() == "cluster":
+            answer.pop(NOISE, None)
+        if is_graph_table(row):  # its tokens' tags differ, and it is one word
+            lemma, pos = split_lemma(lemma)[0], ""
         if answer and are_named and not lemma:
             raise InputError(f"{place}: the lemma is missing. Give it in every row, or in none.")
         if weights and len(answer) == 1:

@@ -52,7 +52,7 @@ def read_documents(
 
 
 def read_usages(
-    source: PathLike,
+    source: PathLike | File,
     *,
     text_field: str = "text",
     encoding: str | None = None,

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
-from itertools import chain, islice
+from itertools import chain, groupby, islice
 from typing import Any, NamedTuple
 
 import orjson
@@ -13,6 +13,7 @@ from senseinduce.io import plain
 from senseinduce.io.plain import LongText, in_pieces
 from senseinduce.io.records import Document, Usage
 from senseinduce.io.source import Source
+from senseinduce.io.usage_graphs import OFFSETS, as_graphs
 from senseinduce.runtime.reporting import option
 
 Row = tuple[int, dict[str, Any]]  # its number in the file, and its cells by column
@@ -21,11 +22,11 @@ Row = tuple[int, dict[str, Any]]  # its number in the file, and its cells by col
 _NAMES = {
     "text": ("text", "context", "sentence"),
     "lemma": ("lemma", "word", "target", "target_word", "headword", "keyword"),
-    "id": ("id", "context_id", "instance_id", "usage_id"),
+    "id": ("id", "context_id", "instance_id", "usage_id", "identifier"),
     "pos": ("pos", "upos", "part_of_speech"),
     "start": ("start", "begin", "start_offset", "char_start", "start_char"),
     "end": ("end", "end_offset", "char_end", "end_char"),
-    "positions": ("positions",),
+    "positions": ("positions", OFFSETS),
 }
 Cells = Sequence[Any]
 _TOP = 20  # the header is among this many rows, empty ones aside
@@ -162,6 +163,21 @@ def table_usages(
     source: Source, rows: Iterable[Row], text_field: str, numbers: Iterator[int]
 ) -> Iterator[Usage]:
     """`numbers` gives each row the id that it takes if it has none."""
+    for is_graph, run in groupby(_usages(source, rows, text_field, numbers), _is_of_graph):
+        yield from (as_graphs if is_graph else iter)(run)
+
+
+def is_graph_table(columns: Iterable[str]) -> bool:
+    return _plain(roles(tuple(columns)).get("positions", "")) == OFFSETS
+
+
+def _is_of_graph(usage: Usage) -> bool:
+    return is_graph_table(usage.row)
+
+
+def _usages(
+    source: Source, rows: Iterable[Row], text_field: str, numbers: Iterator[int]
+) -> Iterator[Usage]:
     for number, row in rows:
         if all(map(is_blank, row.values())):
             continue
@@ -183,7 +199,7 @@ def table_usages(
         if not lemma:
             raise source.error(number, f"{columns['lemma']!r} is empty. Give the target word.")
         try:
-            start, end = _offsets(cells, text) if text else (None, None)
+            start, end = _offsets(cells, text, is_graph_table(row)) if text else (None, None)
         except ValueError as error:
             raise source.error(number, str(error)) from error
         id = cells.get("id")
@@ -193,6 +209,7 @@ def table_usages(
         yield Usage(lemma, text, id, pos, start, end, row, place=source.place(number))
 
 
+@lru_cache(maxsize=256)
 def _plain(name: str) -> str:
     return re.sub(r"[\s-]+", "_", name.strip().strip('"').casefold())
 
@@ -227,10 +244,12 @@ def _text(
     return ""
 
 
-def _offsets(cells: dict[str, Any], text: str) -> tuple[int, int] | tuple[None, None]:
+def _offsets(
+    cells: dict[str, Any], text: str, is_graph: bool
+) -> tuple[int, int] | tuple[None, None]:
     start, end = _offset(cells, "start"), _offset(cells, "end")
     if start is None and end is None:
-        start, end = _first_position(as_text(cells.get("positions")), text)
+        start, end = _first_position(as_text(cells.get("positions")), "" if is_graph else text)
     if start is None and end is None:
         return None, None
     if start is None or end is None:
