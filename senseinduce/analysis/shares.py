@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from senseinduce.corpus.metadata import field_value, fold
+from senseinduce.corpus.fields import field_of
+from senseinduce.corpus.values import fold
 from senseinduce.runtime.arrays import Array
 from senseinduce.senses.word import Word
 
@@ -31,15 +32,16 @@ class Rating:
 
 
 def contrast(word: Word, name: str, values: tuple[str, str]) -> Rating | None:
-    """The widest gap between a sense's shares under two values of a field, less its margin.
+    """The widest gap between a sense's shares under two values or ranges, less its margin.
 
     The margin is Agresti and Caffo's, with a document's usages counted as partly one.
     None where the word was not sampled under both values.
     """
-    counts = {
-        fold(value): side_counts for value, side_counts in senses_by_value(word, name).items()
-    }
-    sides = [counts.get(fold(value), np.zeros((0, 0))) for value in values]
+    chosen = field_of(name, word.documents)
+    if not any(chosen.counts):
+        return None
+    texts, counts = list(map(chosen.text, word.documents)), senses_by_document(word)
+    sides = [counts[:, np.isin(texts, list(chosen.matching(value)))] for value in values]
     sizes = np.array([side.sum() for side in sides])
     if not sizes.all():
         return None
@@ -76,8 +78,7 @@ def senses_by_value(word: Word, field: str) -> dict[str, Array]:
     """
     spellings: dict[str, str] = {}
     documents = defaultdict(list)
-    for number, record in enumerate(word.documents):
-        value = field_value(field, *record) or ""
+    for number, value in enumerate(map(field_of(field, word.documents).text, word.documents)):
         documents[spellings.setdefault(fold(value), value)].append(number)
     counts = senses_by_document(word)
     return {value: counts[:, numbers] for value, numbers in documents.items()}

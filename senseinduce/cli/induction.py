@@ -62,13 +62,7 @@ def induce(
             "--method", "-m", metavar="NAME", help=f"{', '.join(METHODS)}; or all, to compare them."
         ),
     ] = DEFAULT,
-    where: Annotated[
-        list[str] | None,
-        Option(
-            metavar="FIELD=VALUE",
-            help="Keep to these documents. Repeat it for more values or fields.",
-        ),
-    ] = None,
+    where: options.Where = None,
     forms: Annotated[
         list[str] | None,
         Option(metavar="[WORD=]A,B", help="Cover exactly these forms of the word."),
@@ -101,7 +95,7 @@ def induce(
     if output:
         check_inventory_output(output, () if keep else words or (), replace=replace)
     asked = inducing | reading
-    asked |= {"lang": language("en"), "where": options.conditions(where)}
+    asked |= {"lang": language("en"), "where": where}
     if earlier is not None:
         asked["keep"] = earlier
     with si.scheduler(scheduler):

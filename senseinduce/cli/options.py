@@ -28,6 +28,15 @@ Scheduler = Annotated[
     str | None, Option(metavar="ADDRESS", help="Work on the dask.distributed cluster there.")
 ]
 
+Where = Annotated[
+    list[str] | None,
+    Option(
+        metavar="CONDITION",
+        help="Keep to these documents: genre=news, 'year>1945', year=1945..2021, 'file=a*'. "
+        "Repeat it for more.",
+    ),
+]
+
 Lang = Annotated[
     str | None,
     Option(metavar="CODE", help="The text's language: en (default), de, ru...; und for no lemmas."),
@@ -138,14 +147,6 @@ def induction(
     chosen = dict(pairs("--set", settings)) | {name: v for name, v in shorthands.items() if v}
     plain = {"senses": senses, "background": background, "seed": seed, "stability": stability}
     return plain | {"settings": chosen, "preset": preset}
-
-
-def conditions(given: list[str] | None) -> dict[str, list[str]]:
-    """The values that --where allows for each field."""
-    wanted: dict[str, list[str]] = {}
-    for field, value in pairs("--where", given):
-        wanted.setdefault(field, []).append(value)
-    return wanted
 
 
 def pairs(option: str, given: list[str] | None) -> list[tuple[str, str]]:

@@ -41,9 +41,7 @@ def search(
         Option("--limit", "-n", min=1, metavar="N", help="Lines a page: 10; in a file, all."),
     ] = None,
     threshold: Annotated[float, Option(metavar="P", help="No sense below this confidence.")] = 0.0,
-    where: Annotated[
-        list[str] | None, Option(metavar="FIELD=VALUE", help="Keep to these documents.")
-    ] = None,
+    where: options.Where = None,
     expand: Annotated[
         bool, Option("--expand", help="Print the query with clue words, for another engine.")
     ] = False,
@@ -55,9 +53,8 @@ def search(
 ) -> None:
     """Print a word's concordance, grouped by sense or kept to one."""
     table = Output(output, TABLES, [index], replace=replace)
-    wanted = options.conditions(where)
     results = si.search(
-        index, query, senses, sense=sense, about=about, sort=sort, threshold=threshold, where=wanted
+        index, query, senses, sense=sense, about=about, sort=sort, threshold=threshold, where=where
     )
     size = limit or 10
     shown = slice((page - 1) * size, page * size)

@@ -10,7 +10,7 @@ lazy from rapidfuzz.distance import OSA
 from senseinduce.corpus import scanner
 from senseinduce.corpus.index import Index
 from senseinduce.corpus.language import Language
-from senseinduce.corpus.metadata import wanted_values
+from senseinduce.corpus.metadata import described
 from senseinduce.corpus.occurrences import Where, find, has_punctuation
 from senseinduce.corpus.target import Target
 from senseinduce.io.records import PARTS_OF_SPEECH
@@ -112,9 +112,7 @@ def cautions(
 
 def absence(index: Index, typed: str, target: Target, where: Where | None) -> str:
     if where and (everywhere := len(find(index, target)[0])):
-        part = ", ".join(
-            f"{name}={' or '.join(values)}" for name, values in wanted_values(where).items()
-        )
+        part = described(where)
         return f"{typed!r} occurs {everywhere:,} times in the corpus, but never where {part}."
     if target.pos and (any_class := len(find(index, replace(target, pos=""))[0])):
         return f"{target.lemma!r} occurs {any_class:,} times in the corpus, but never as {typed!r}."

@@ -1,53 +1,66 @@
-"""Choosing documents by their metadata. Letter case does not matter, in a field or in a value."""
+"""Choosing documents by their metadata: the conditions of `where`."""
 
-import unicodedata
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Any
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import groupby, pairwise
+from typing import Any, cast
+from weakref import ref
 
 import numpy as np
+import orjson
 
+from senseinduce.corpus.fields import DERIVED, Field, Record, read_field
+from senseinduce.corpus.values import fold
 from senseinduce.runtime.arrays import Array
 from senseinduce.runtime.errors import SettingError
-from senseinduce.runtime.reporting import note
+from senseinduce.runtime.reporting import listed, note, option
 lazy from senseinduce.corpus.index import Index
 lazy from senseinduce.corpus.shard import Shard
 
-Record = tuple[str, dict[str, str]]  # a document's id and metadata
+# "year>1945" or several such; or for each field its value or condition, or several.
+type Where = str | Sequence[str] | Mapping[str, Any]
 
-_SHOWN_VALUES = 12
-
-
-def fold(text: str) -> str:
-    """One spelling of a name or a value. A column of years with gaps is often saved as 1990.0."""
-    text = unicodedata.normalize("NFKC", text).strip().casefold()
-    return text[:-2] if text.endswith(".0") and text[:-2].isdecimal() else text
+_CONDITION = re.compile(r"(.+?)(!=|[<>]=?|=)(.*)", re.S)
+_SIGNS = ("<", ">", "!=", "=")
 
 
-def field_value(name: str, document_id: str, metadata: dict[str, str]) -> str | None:
-    """A document's value of the field, whose name may be in any case."""
-    fields = {fold(field): value for field, value in metadata.items()} | {"id": document_id}
-    return fields.get(fold(name))
+@dataclass(frozen=True)
+class Records:
+    """The id and metadata of each of an index's documents, read afresh for each pass."""
+
+    index: Index
+
+    def __iter__(self) -> Iterator[Record]:
+        for shard in map(self.index.shard, self.index.shards):
+            data, bounds = shard.records.tobytes(), shard.record_bounds.tolist()
+            for record, _ in groupby(data[a:b] for a, b in pairwise(bounds)):  # pieces are alike
+                yield orjson.loads(record)
 
 
-def wanted_values(where: Mapping[str, Any] | None) -> dict[str, list[str]]:
-    """Each field's one value or several, as a list of text."""
+def wanted_values(where: Where | None) -> dict[str, list[str]]:
+    """Each field's conditions, as a list of text."""
     spellings: dict[str, str] = {}
     wanted: dict[str, list[str]] = {}
-    for given, value in (where or {}).items():
-        name = spellings.setdefault(fold(given), given)
+    for given, value in _conditions(where):
         values = value if isinstance(value, Iterable) and not isinstance(value, str) else [value]
+        name = spellings.setdefault(fold(given), given)
         wanted[name] = sorted([*wanted.get(name, ()), *map(str, values)])
     return wanted
 
 
-def position_filter(index: Index, where: Mapping[str, Any]) -> Callable[[Shard, Array], Array]:
+def described(where: Where | None) -> str:
+    """For a message: "genre=news or story, year>1945"."""
+    return ", ".join(_shown(name, values) for name, values in wanted_values(where).items())
+
+
+def position_filter(index: Index, where: Where) -> Callable[[Shard, Array], Array]:
     """A test of positions: does their document fit?"""
-    wanted = {name: set(map(fold, values)) for name, values in wanted_values(where).items()}
-    for name in wanted:
-        _check_field(name, index.fields)
+    tests = [_choice(ref(index), name, *values) for name, values in wanted_values(where).items()]
 
     def fits(record: Record) -> bool:
-        return all(fold(field_value(name, *record) or "") in wanted[name] for name in wanted)
+        return all(field.text(record) in allowed for field, allowed in tests)
 
     def test(shard: Shard, positions: Array) -> Array:
         documents, rows = np.unique(shard.document_of(positions), return_inverse=True)
@@ -56,42 +69,70 @@ def position_filter(index: Index, where: Mapping[str, Any]) -> Callable[[Shard, 
     return test
 
 
-def records(index: Index) -> Iterator[Record]:
-    for shard in map(index.shard, index.shards):
-        yield from map(shard.record, range(shard.documents))
-
-
-def check_where(index: Index, where: Mapping[str, Any] | None) -> None:
-    spans = {fold(name) for name, value in (where or {}).items() if isinstance(value, range)}
+def check_where(index: Index, where: Where | None) -> None:
+    """Refuse conditions that no document meets, and say which documents cannot be placed."""
+    spans = {fold(name) for name, value in _conditions(where) if isinstance(value, range)}
     for name, values in wanted_values(where).items():
-        check_values(name, values, records(index), is_range=fold(name) in spans)
+        field, allowed = _choice(ref(index), name, *values)
+        check_values(field, values, is_range=fold(name) in spans)
+        if not allowed:
+            raise SettingError(
+                f"No document has {_shown(name, values)}. Every comparison must hold; "
+                f"for either of two spans, give two ranges, like {name}=..1899 and {name}=1946.."
+            )
 
 
-def check_values(
-    name: str, values: list[str], documents: Iterable[Record], *, is_range: bool = False
-) -> None:
-    """Refuse a value that no document has in that field. A run of numbers may have gaps."""
-    missing = {fold(value): value for value in values}
-    if not (count := len(missing)):
-        raise SettingError(f"No value is given for {name!r}.")
-    fields: dict[str, str] = {}
-    seen: dict[str, None] = {}
-    for record in documents:
-        missing.pop(value := fold(field_value(name, *record) or ""), None)
-        if not missing or (is_range and len(missing) < count):
-            return
-        fields |= record[1]
-        if value and len(seen) < _SHOWN_VALUES:
-            seen[value] = None
-    _check_field(name, fields)
-    message = f"No document has {name}={' or '.join(missing.values())}."
-    numbers = {int(value) for value in values if value.isdecimal()}
-    if not (len(missing) < count == len(numbers) == max(numbers) - min(numbers) + 1):
-        raise SettingError(f"{message} Its values include: {', '.join(seen)}.")
-    note(message)
+def check_values(field: Field, conditions: list[str], *, is_range: bool = False) -> None:
+    """Refuse a condition that no document meets. A run of numbers may have gaps."""
+    if not conditions:
+        raise SettingError(f"No value is given for {field.name!r}.")
+    # What is ruled out must be there too, or a slip in it would pass unseen.
+    asked = {c.removeprefix("!=") if field.is_limit(c) else c: None for c in conditions}
+    missing = [condition for condition in asked if not field.matching(condition)]
+    if missing and not (is_range and len(missing) < len(asked)):
+        message = f"No document has {_shown(field.name, missing)}."
+        numbers = {int(value) for value in conditions if value.isdecimal()}
+        if not (len(missing) < len(asked) == len(numbers) == max(numbers) - min(numbers) + 1):
+            raise SettingError(f"{message} {field.summary()}")
+        note(message)
+    bounded = list(filter(field.is_bounded, asked))
+    if bounded or (fold(field.name) in DERIVED and not any(map(field.is_limit, conditions))):
+        field.report_gaps()
+    for condition in bounded:
+        if coarse := field.straddling(condition):
+            shown = _shown(field.name, [condition])
+            note(f"Left out, as only part of their time has {shown}: {listed(coarse, 5)}.")
 
 
-def _check_field(name: str, fields: Iterable[str]) -> None:
-    known = dict.fromkeys(["id", *fields])
-    if fold(name) not in map(fold, known):
-        raise SettingError(f"No document has a field {name!r}. The fields are: {', '.join(known)}.")
+@lru_cache(8)  # `induce --all` asks for every word
+def _choice(index: ref[Index], name: str, *conditions: str) -> tuple[Field, set[str]]:
+    """The field, and its texts that fit any value, range or pattern, and every comparison."""
+    field = read_field(name, Records(cast("Index", index())))
+    choices = [field.matching(each) for each in conditions if not field.is_limit(each)]
+    limits = [field.matching(each) for each in conditions if field.is_limit(each)]
+    allowed = set[str]().union(*choices) if choices else set(field.counts)
+    return field, allowed.intersection(*limits)
+
+
+def _conditions(where: Where | None) -> Iterable[tuple[str, Any]]:
+    if isinstance(where, Mapping):
+        return where.items()
+    return map(_parsed, [where] if isinstance(where, str) else where or ())
+
+
+def _parsed(text: str) -> tuple[str, str]:
+    if not (isinstance(text, str) and (match := _CONDITION.fullmatch(text.strip()))):
+        raise SettingError(
+            f"{option('where')} takes conditions such as genre=news, 'year>1945' or "
+            f"year=1945..2021, and was given {text!r}. In a shell, quote one that has > or <."
+        )
+    name, sign, value = (part.strip() for part in match.groups())
+    is_plain = sign == "=" and not value.startswith(("<", ">", "!="))
+    return name, value if is_plain else sign + value
+
+
+def _shown(name: str, conditions: list[str]) -> str:
+    limits = [each for each in conditions if each.startswith(_SIGNS)]
+    values = [each for each in conditions if not each.startswith(_SIGNS)]
+    choices = [f"{name}={' or '.join(values)}"] * bool(values)
+    return " and ".join(choices + [name + limit for limit in limits])

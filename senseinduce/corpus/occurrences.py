@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from itertools import pairwise
@@ -13,6 +13,7 @@ import xxhash
 
 from senseinduce.corpus import scanner
 from senseinduce.corpus.index import Index
+from senseinduce.corpus.metadata import Where as Where
 from senseinduce.corpus.metadata import position_filter
 from senseinduce.corpus.shard import Shard
 from senseinduce.corpus.target import Target
@@ -20,8 +21,6 @@ from senseinduce.corpus.vocabulary import Vocabulary
 from senseinduce.io.records import Usage
 from senseinduce.runtime.arrays import Array
 from senseinduce.runtime.kernel import kernel
-
-Where = Mapping[str, Any]  # a metadata field's wanted value, or a list of them
 
 _MANY = 100  # spellings; for more, one pass over the vocabulary beats a search for each
 

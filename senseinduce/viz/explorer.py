@@ -15,7 +15,7 @@ import orjson
 
 from senseinduce.analysis.shares import fields_of
 from senseinduce.corpus.concordance import Example
-from senseinduce.corpus.metadata import fold
+from senseinduce.corpus.values import fold
 from senseinduce.runtime.reporting import counted, progress
 from senseinduce.senses.inventory import Inventory
 from senseinduce.senses.word import Word

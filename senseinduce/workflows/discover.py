@@ -1,6 +1,7 @@
 """Finding which of a corpus's words are ambiguous."""
 
 import tempfile
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
 from heapq import nlargest
@@ -9,8 +10,10 @@ from typing import Any, Unpack, cast
 
 from senseinduce.analysis import ambiguity, shares
 from senseinduce.analysis.shares import Rating
+from senseinduce.corpus.fields import Record, read_field
 from senseinduce.corpus.index import Corpus, Index
-from senseinduce.corpus.metadata import check_values, fold, records
+from senseinduce.corpus.metadata import Records, check_values
+from senseinduce.corpus.values import fold
 from senseinduce.runtime.errors import SettingError
 from senseinduce.runtime.files import PathLike
 from senseinduce.runtime.parallel import process_map, slices
@@ -98,8 +101,7 @@ def discover(
     opened = open_inducer(source, **options)
     index = opened.index
     if contrast:
-        for value in contrast[1:]:
-            check_values(contrast[0], [value], records(index))
+        _check_sides(contrast, Records(index))
     with tempfile.TemporaryDirectory(prefix="senseinduce-", ignore_cleanup_errors=True) as scratch:
         path = save or Path(scratch, "senses")
         options["background"] = opened.background
@@ -117,10 +119,15 @@ def _rank(
     weighed = process_map(partial(_weigh, inventory, contrast), batches, "Ranking")
     found = {name: evidence for batch in weighed for name, evidence in batch.items()}
     if contrast and not found:
-        for value in contrast[1:]:
-            check_values(contrast[0], [value], (d for n in names for d in inventory[n].documents))
+        _check_sides(contrast, dict(d for name in names for d in inventory[name].documents).items())
     ranked = sorted(found, key=lambda name: -found[name].score)
     return [Finding(inventory[name], found[name]) for name in ranked[:top]]
+
+
+def _check_sides(contrast: Contrast, records: Iterable[Record]) -> None:
+    field = read_field(contrast[0], records)
+    for value in contrast[1:]:
+        check_values(field, [value])
 
 
 def _weigh(inventory: Inventory, contrast: Contrast | None, names: list[str]) -> dict[str, Rating]:

@@ -52,7 +52,8 @@ def induce(
     Args:
         source: An index or its folder; or files, folders or `Document`s, indexed for this call.
         words: Lemmas, forms, phrases, or `bank.n` where the corpus has parts of speech.
-        where: Keeps to the documents with this metadata: a value, or a list, for each field.
+        where: Keeps to some documents: `"year>1945"` or a list of such conditions; or by field,
+            `{"genre": ["news", "blog"], "year": "1945..2021", "file": "a*"}`.
         forms: Exactly the forms to cover: a list for one word, or a list for each word.
         keep: An earlier inventory, whose ids and edits are carried over.
         **options: These, and the keywords of `Index.build` for raw text.

@@ -50,3 +50,49 @@ def test_a_value_that_no_document_has_is_named(index, sample_senses, tmp_path, w
 )
 def test_values_add_up_and_a_run_of_numbers_may_have_gaps(index, sample_senses, where):
     assert sum(map(len, si.search(index, "bass", sample_senses, where=where).groups)) == 12
+
+
+@pytest.mark.parametrize(
+    ("where", "years"),
+    [
+        ("year>1990", {"1991", "1993"}),
+        (["year >= 1991", "year<1993"], {"1991"}),
+        (["year=..1990", "year=1992.."], {"1990", "1993"}),
+        (["genre=s*", "year!=1993"], {"1991"}),
+        ({"year": "1991..1995", "genre": "!=news"}, {"1991", "1993"}),
+        ({"decade": 1990, "year": [">1990", "<1993"]}, {"1991"}),
+    ],
+)
+def test_comparisons_narrow_and_ranges_add_up(index, sample_senses, where, years):
+    rows = si.search(index, "bass", sample_senses, where=where).rows()
+    assert {row["document"] for row in rows} == years
+
+
+@pytest.mark.parametrize(
+    ("where", "message"),
+    [
+        ("year>2000", r"has year>2000\. Its values run from 1990 to 1993"),
+        ("genre!=storry", r"has genre=storry\."),
+        ("year=>1990", r"has year=>1990\."),
+        (["year<1991", "year>1991"], "give two ranges"),
+        ("year", "In a shell, quote"),
+    ],
+)
+def test_a_condition_that_nothing_meets_is_named(index, sample_senses, where, message):
+    with pytest.raises(si.SettingError, match=message):
+        si.search(index, "bass", sample_senses, where=where)
+
+
+def test_documents_that_cannot_be_placed_are_counted(sample_senses):
+    dates = ["1945-06-01", "1945", "1950", "last spring", ""]
+    index = si.Index.build(
+        si.Document(f"A bass swam by {n}.", str(n), {"date": date}) for n, date in enumerate(dates)
+    )
+    with si.listening((notes := []).append):
+        rows = si.search(index, "bass", sample_senses, where="date>1945-05-08").rows()
+    assert {row["document"] for row in rows} == {"0", "2"}
+    assert notes[:3] == [
+        "Left out for having no date: 1 document.",
+        "Left out, as their date is not a date: 1 document ('last spring').",
+        "Left out, as only part of their time has date>1945-05-08: 1945.",
+    ]

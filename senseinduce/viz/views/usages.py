@@ -1,11 +1,10 @@
 """Views of the sampled usages: the senses' shares by a metadata field, and a map of dots."""
 
-import re
-
 import numpy as np
 
 from senseinduce.analysis.shares import fields_of, senses_by_value
-from senseinduce.corpus.metadata import fold
+from senseinduce.corpus.fields import Field, field_of
+from senseinduce.corpus.values import Date, fold
 from senseinduce.runtime.arrays import Array
 from senseinduce.runtime.errors import SettingError
 from senseinduce.runtime.reporting import counted, option
@@ -17,8 +16,6 @@ from senseinduce.viz.views.parts import MOST_SENSES, Pill, captioned, hint_of, l
 
 _ROWS = 20
 _ROW, _WIDTH = 26, 420
-_NUMBER = re.compile(r"-?\d{1,15}(\.\d+)?")
-_DATE = re.compile(r"\d{4}-\d\d(-\d\d.*)?")
 _SIZE = np.array([560, 420])
 _MOST_DOTS = 3000
 
@@ -29,14 +26,15 @@ def shares(word: Word, by: str) -> Scene:
             f"{word.name!r} keeps no usages to count by {by!r}. Leave out {option('by')}."
         )
     fields = fields_of(word)
-    field = by if fold(by) in map(fold, [*fields, "id"]) else "id" * (fold(by) == "document")
-    if not field:
+    is_by_document = fold(by) == "document" and "document" not in map(fold, fields)
+    field = field_of("id" if is_by_document else by, word.documents)
+    if not any(field.counts):
         raise SettingError(
             f"The documents of {word.name!r} have no field {by!r}. "
             f"Give {option('by')} one of: {', '.join([*fields, 'document'])}."
         )
-    by_value = {value: tally.sum(axis=1) for value, tally in senses_by_value(word, field).items()}
-    row_of = _rows({value: int(tally.sum()) for value, tally in by_value.items() if tally.any()})
+    by_value = {v: tally.sum(axis=1) for v, tally in senses_by_value(word, field.name).items()}
+    row_of = _rows(field, {v: int(tally.sum()) for v, tally in by_value.items() if tally.any()})
     names = list(dict.fromkeys(row_of.values()))
     counts = np.zeros((len(names), len(word.senses)), int)
     for value, name in row_of.items():
@@ -95,20 +93,20 @@ def usage_map(word: Word) -> Scene:
     return captioned(scene, word, subject)
 
 
-def _rows(values: dict[str, int]) -> dict[str, str]:
+def _rows(field: Field, counts: dict[str, int]) -> dict[str, str]:
     """Each value's row, in order: numbers and dates rising, in ranges if many; others by count."""
-    known = sorted(filter(None, values), key=lambda value: (-values[value], value))
-    if known and all(map(_DATE.fullmatch, known)):
-        length = next((n for n in (10, 7) if len({date[:n] for date in known}) <= _ROWS), 4)
-        periods = _ranges(sorted({date[:length] for date in known}))
-        rows = {date: periods[date[:length]] for date in sorted(known)}
-    elif all(map(_NUMBER.fullmatch, known)):
-        rows = _ranges(sorted(known, key=float))
-    else:
-        rest = known[_ROWS:]
-        rows = {value: value for value in known[:_ROWS]}
-        rows |= dict.fromkeys(rest, f"({counted(len(rest), 'other')})")
-    return rows | ({"": "(none)"} if "" in values else {})
+    values = {text: field.value(text) for text in sorted(counts, key=lambda t: (-counts[t], t))}
+    dates = {text: value for text, value in values.items() if isinstance(value, Date)}
+    numbers = {text: value for text, value in values.items() if isinstance(value, int | float)}
+    days = {text: str(dates[text]) for text in sorted(dates, key=dates.__getitem__)}
+    length = next((n for n in (10, 7) if len({day[:n] for day in days.values()}) <= _ROWS), 4)
+    periods = _ranges(list(dict.fromkeys(day[:length] for day in days.values())))
+    rows = {text: periods[day[:length]] for text, day in days.items()}
+    rows |= _ranges(sorted(numbers, key=numbers.__getitem__))
+    others = [text for text, value in values.items() if text not in rows and value is not None]
+    rows |= {text: text for text in others[:_ROWS]}
+    rows |= dict.fromkeys(others[_ROWS:], f"({counted(len(others) - _ROWS, 'other')})")
+    return rows | {text: "(none)" for text, value in values.items() if value is None}
 
 
 def _ranges(rising: list[str]) -> dict[str, str]:
