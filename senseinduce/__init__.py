@@ -17,6 +17,7 @@ lazy from senseinduce.evaluation import Scores, score
 lazy from senseinduce.io.records import Document, Usage
 lazy from senseinduce.runtime.errors import (
     InputError,
+    InputTypeError,
     SenseinduceError,
     SettingError,
     StoreError,
@@ -31,6 +32,7 @@ lazy from senseinduce.wordnet import WordNet
 lazy from senseinduce.workflows.benchmark import benchmark
 lazy from senseinduce.workflows.cluster import cluster
 lazy from senseinduce.workflows.compare import compare
+lazy from senseinduce.workflows.counts import sense_counts
 lazy from senseinduce.workflows.discover import discover
 lazy from senseinduce.workflows.edit import edit
 lazy from senseinduce.workflows.graph import graph
@@ -42,6 +44,7 @@ lazy from senseinduce.workflows.search import search
 lazy from senseinduce.workflows.suggest import suggest
 lazy from senseinduce.workflows.tag import highlight, tag, tag_corpus, write_tags
 lazy from senseinduce.workflows.teach import teach
+lazy from senseinduce.workflows.vectorizer import SenseVectorizer
 lazy from senseinduce.workflows.viz import draw, visualise
 lazy from senseinduce.workflows.wsd import wsd
 
@@ -50,10 +53,12 @@ __all__ = [
     "Example",
     "Index",
     "InputError",
+    "InputTypeError",
     "Inventory",
     "Language",
     "Scores",
     "Sense",
+    "SenseVectorizer",
     "SenseinduceError",
     "SettingError",
     "StoreError",
@@ -79,6 +84,7 @@ __all__ = [
     "scheduler",
     "score",
     "search",
+    "sense_counts",
     "suggest",
     "tag",
     "tag_corpus",

@@ -55,7 +55,7 @@ def demo(
 @app.command()
 @options.taking(language=options.language, reading=options.reading)
 def index(
-    corpus: Annotated[list[str], Argument(help="Files, folders, or - for standard input.")],
+    corpus: Annotated[list[Path], Argument(help="Files, folders, or - for standard input.")],
     output: Annotated[Path, options.output("INDEX", "The folder to write.")],
     append: Annotated[
         bool, Option("--append", help="Add to that index, under its own language settings.")

@@ -42,7 +42,7 @@ def show(
 @options.taking(reading=options.reading)
 def tag(
     senses: options.Senses,
-    inputs: Annotated[list[str], Argument(help="Usages, running text, an index, or -.")],
+    inputs: Annotated[list[Path], Argument(help="Usages, running text, an index, or -.")],
     output: Annotated[
         Path | None,
         options.output(

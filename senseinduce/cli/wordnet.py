@@ -92,7 +92,7 @@ def map_senses(
 @options.taking(reading=options.reading)
 def wsd(
     inputs: Annotated[
-        list[str], Argument(help="Raw or tagged text, all-words XML, a table of usages, or -.")
+        list[Path], Argument(help="Raw or tagged text, all-words XML, a table of usages, or -.")
     ],
     output: Annotated[
         Path | None, options.output("OUT", ".jsonl, .csv, .tsv, .xlsx, .parquet or .key.")

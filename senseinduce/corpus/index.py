@@ -20,9 +20,12 @@ from senseinduce.runtime.errors import StoreError
 from senseinduce.runtime.files import PathLike, Scratch
 from senseinduce.runtime.store import INDEX, Store, drafting
 lazy from senseinduce.io.files import find_files
+lazy from senseinduce.io.frames import Tabular
+lazy from senseinduce.io.given import each_given
+lazy from senseinduce.io.memory import Table, wrong_type
 lazy from senseinduce.io.reading import read_documents
 
-Corpus = PathLike | Iterable[PathLike] | Iterable[Document]
+type Corpus = PathLike | Tabular | Iterable[PathLike | Document | Mapping[str, Any] | None]
 
 SHARD_CHARACTERS = 16_000_000
 _RECORD_OVERHEAD = 100  # what a document costs beyond its text, so that tiny ones fill a shard too
@@ -77,7 +80,8 @@ class Index:
         """Index a corpus, and return the index.
 
         Args:
-            corpus: Files, folders, `-` (stdin) or `Document`s. A text given twice counts once.
+            corpus: Files, folders or `-` (stdin); a data frame; or a Series or a list of texts or
+                of `Document`s. A text given twice counts once.
             path: The folder to write. Without it the index lasts as long as the object.
             lang, keep_case, lemmas, stop_words: As in `Language.of`; or a `Language` as `lang`.
             text_field: The column of a table that holds the text.
@@ -216,6 +220,9 @@ class Index:
             raise TypeError("An index in memory cannot be sent to another process.")
         return _reopen, (str(self.store.path), self.fingerprint)
 
+    def __sklearn_clone__(self) -> Index:
+        return self  # which never changes, and may be what keeps a temporary folder
+
     def __repr__(self) -> str:
         return f"<Index of {self.vocabulary.tokens:,} words, {self.language.code}>"
 
@@ -243,19 +250,31 @@ def batches[Text: Document | Usage](texts: Iterable[Text], characters: int) -> I
         yield batch
 
 
+def _in_memory(items: Iterable[object]) -> Iterator[Document]:
+    for item in items:
+        if isinstance(item, Document):
+            yield item
+        elif isinstance(item, Table):
+            yield from item.documents()
+        else:
+            raise wrong_type("An item of the corpus", item, "a `Document`")
+
+
 def _fill(
     builder: Builder, corpus: Corpus, parse: str | None, name: str | None, **reading: Any
 ) -> None:
     """Index those of the corpus's documents that are new."""
-    items: Iterator[Any] = iter([corpus] if isinstance(corpus, str | os.PathLike) else corpus)
+    items: Iterator[Any] = iter(each_given(corpus, reading["text_field"]))
     first = next(items, None)
     documents: Iterable[Document]
-    if first is None or isinstance(first, Document):
-        called, documents = "The corpus", chain([first] if first else [], items)
+    if not isinstance(first, str | os.PathLike):
+        called, documents = "The corpus", _in_memory(chain([first] if first else [], items))
         documents = builder.repeats.sift(documents)
     else:
         sources = [first, *items]
-        called = "Standard input" if first == "-" else str(first)
+        if strays := [each for each in sources if not isinstance(each, str | os.PathLike)]:
+            raise wrong_type("An item among the corpus's paths", strays[0], "a path too")
+        called = "Standard input" if os.fspath(first) == "-" else str(first)
         called += " (and the rest)" * (len(sources) > 1)
         files = builder.sources.admit(find_files(sources, reading["format"]))
         if builder.guard:

@@ -1,9 +1,9 @@
 """Opening what a user points us at: an index, files, or text in memory."""
 
 import os
-from collections.abc import Iterable, Iterator
-from itertools import groupby
-from typing import Any, TypedDict, Unpack, cast
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain, groupby
+from typing import Any, TypedDict, Unpack
 
 from senseinduce.corpus.index import Corpus, Index
 from senseinduce.corpus.language import Language
@@ -12,10 +12,13 @@ from senseinduce.runtime.errors import SettingError
 from senseinduce.runtime.files import PathLike
 from senseinduce.runtime.reporting import option
 from senseinduce.runtime.store import is_store
+lazy from senseinduce.io.frames import Tabular
+lazy from senseinduce.io.given import each_given
+lazy from senseinduce.io.memory import Table, wrong_type
 lazy from senseinduce.io.reading import read_inputs
 
-type Input = Index | PathLike | Document | Usage
-type Inputs = Input | Iterable[Input]
+type Input = Index | PathLike | Document | Usage | Table
+type Inputs = Input | Tabular | Iterable[Input | Mapping[str, Any] | None]
 
 
 class Reading(TypedDict, total=False):
@@ -29,6 +32,8 @@ class Reading(TypedDict, total=False):
 
 
 def open_index(source: Index | PathLike) -> Index:
+    if not isinstance(source, Index | str | os.PathLike):
+        raise wrong_type("The index", source, "an `Index`, as `Index.build` makes, or its folder")
     return source if isinstance(source, Index) else Index.open(source)
 
 
@@ -37,9 +42,8 @@ def is_index(source: object) -> bool:
     return isinstance(source, Index) or (isinstance(source, str | os.PathLike) and is_store(source))
 
 
-def each_input(inputs: Inputs) -> Iterable[Input]:
-    is_one = isinstance(inputs, Index | str | os.PathLike | Document | Usage)
-    return cast(Iterable[Input], [inputs] if is_one else inputs)
+def each_input(inputs: Inputs, text_field: str = "text", **reading: Any) -> Iterable[Input]:
+    return each_given(inputs, text_field, also=(Index,))
 
 
 def open_inputs(inputs: Inputs, **reading: Any) -> Iterator[Index | Iterator[Document | Usage]]:
@@ -48,7 +52,9 @@ def open_inputs(inputs: Inputs, **reading: Any) -> Iterator[Index | Iterator[Doc
     def kind(source: Input) -> str:
         return "text" if isinstance(source, Document | Usage) else "index" * is_index(source)
 
-    runs: Iterator[tuple[str, Iterator[Any]]] = groupby(each_input(inputs), kind)
+    given = each_input(inputs, **reading)
+    items = chain.from_iterable(one.texts() if isinstance(one, Table) else [one] for one in given)
+    runs: Iterator[tuple[str, Iterator[Any]]] = groupby(items, kind)
     for name, run in runs:
         if name == "index":
             yield from map(open_index, run)

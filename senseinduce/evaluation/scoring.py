@@ -13,6 +13,8 @@ import numpy as np
 
 from senseinduce.evaluation import metrics
 from senseinduce.evaluation.metrics import Table, harmonic_mean
+from senseinduce.io.frames import Frame, Tabular, matched
+from senseinduce.io.given import path_or_table
 from senseinduce.io.labelling import (
     Answer,
     Labelling,
@@ -25,6 +27,8 @@ from senseinduce.io.labelling import (
     read_predictions,
     regroup,
 )
+from senseinduce.io.memory import Table as Rows
+from senseinduce.io.memory import wrong_type
 from senseinduce.runtime.errors import InputError, SettingError
 from senseinduce.runtime.files import PathLike
 from senseinduce.runtime.reporting import note
@@ -35,8 +39,8 @@ Split = tuple[Labelling, Labelling]  # gold labels to map with, and gold labels 
 
 
 def score(
-    gold: PathLike | Labelling,
-    predictions: PathLike | Labelling,
+    gold: PathLike | Tabular | Labelling,
+    predictions: PathLike | Tabular | Labelling,
     *,
     splits: PathLike | list[Split] | None = None,
     column: str | None = None,
@@ -51,7 +55,7 @@ def score(
     abstentions form one cluster.
 
     Args:
-        gold: A table, a key file or a labelling.
+        gold: A table in a file or a data frame, a Series of senses, a key file or a labelling.
         predictions: Likewise.
         splits: Those of supervised recall, or their folder; by default, five folds.
         column: The field that holds the predicted senses.
@@ -68,19 +72,20 @@ def score(
     >>> score(gold, {"bass": {"1": {"a": 1}, "2": {"a": 1}, "3": {"b": 1}}})["ari"]
     1.0
     """
+    key, given = _opened(gold, "`gold`", gold_column), _opened(predictions, "`predictions`", column)
+    if isinstance(key, Frame) and isinstance(given, Frame):
+        key, given = matched(key, given)
     if keep_extra is None:
-        keep_extra = not isinstance(predictions, dict) and is_key_file(predictions)
+        keep_extra = isinstance(given, Path) and is_key_file(given)
     truth = (
-        labelled(gold)
-        if isinstance(gold, dict)
-        else read_gold(gold, gold_column, encoding=encoding)
+        labelled(key) if isinstance(key, dict) else read_gold(key, gold_column, encoding=encoding)
     )
     if not truth:
-        name = "The gold standard" if isinstance(gold, dict) else gold
+        name = "The gold standard" if isinstance(key, dict) else key
         raise InputError(f"{name} has no labelled usage. The gold labels come first.")
-    if not isinstance(predictions, dict):
-        predictions = read_predictions(predictions, column, encoding=encoding)
-    answers = regroup(predictions, truth)
+    if not isinstance(given, dict):
+        given = read_predictions(given, column, encoding=encoding)
+    answers = regroup(given, truth)
     missing, extra = _count_absent(truth, answers), _count_absent(answers, truth)
     _report(missing, extra, truth, answers)
 
@@ -102,6 +107,15 @@ def score(
                 words[item]["mapped"] += right
                 words[item]["tested"] += tested
     return Scores(words, missing, extra)
+
+
+def _opened(given: object, what: str, column: str | None) -> Labelling | Path | Rows:
+    if not isinstance(given, dict):
+        return path_or_table(given, what, column or "sense")
+    for answers in given.values():
+        if not isinstance(answers, dict):
+            raise wrong_type(f"A value of {what}", answers, "a dict of each usage's senses")
+    return given
 
 
 @dataclass(frozen=True)

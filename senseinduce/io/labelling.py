@@ -9,6 +9,9 @@ from typing import Any
 from unicodedata import normalize
 
 from senseinduce.io.files import extensions, find_files
+from senseinduce.io.frames import Tabular
+from senseinduce.io.given import path_or_table
+from senseinduce.io.memory import Table
 from senseinduce.io.outputs import KEYS, Output
 from senseinduce.io.reading import read_lines, read_rows, read_usages
 from senseinduce.io.records import Usage
@@ -136,11 +139,13 @@ def parse_key(key: str) -> tuple[str, str] | None:
     return (found[1], POS_OF_DIGIT[found[2]]) if found else None
 
 
-def read_gold(path: PathLike, column: str | None = None, **reading: Any) -> Labelling:
+def read_gold(
+    path: PathLike | Tabular | Table, column: str | None = None, **reading: Any
+) -> Labelling:
     """Return gold labels. Usages that have none are left out.
 
     Args:
-        path: A key file, a table, XML with its key beside it, or word usage graphs.
+        path: A key file, a table or a data frame, XML with its key beside it, or word usage graphs.
         column: The table's column of senses, where it has none of the usual names.
         **reading: `encoding` and `format`, as in `Index.build`.
 
@@ -148,31 +153,34 @@ def read_gold(path: PathLike, column: str | None = None, **reading: Any) -> Labe
     >>> read_gold("gold.csv")
     {'bass': {'1': {'fish': 1.0}}}
     """
-    gold = labelled(_read(Path(path), (column,) if column else GOLD_COLUMNS, **reading))
-    _note_lookalikes(gold, path)
+    source = path_or_table(path, "The gold standard", column or "sense")
+    gold = labelled(_read(source, (column,) if column else GOLD_COLUMNS, **reading))
+    _note_lookalikes(gold, source)
     return gold
 
 
 def read_labelled(
-    path: PathLike, key: PathLike | None = None, **reading: Any
+    path: PathLike | Tabular | Table, key: PathLike | None = None, **reading: Any
 ) -> tuple[list[Usage], Labelling]:
     """Return usages and their gold labels.
 
     Args:
-        path: A table of usages, XML, or word usage graphs.
+        path: A table or a data frame of usages, XML, or word usage graphs.
         key: The key file, unless the labels are in the table or beside the XML.
         **reading: `text_field`, `encoding` and `format`, as in `Index.build`.
 
     >>> _ = Path("gold.csv").write_text("lemma,text,sense\\nbass,A bass swam.,fish")
     >>> usages, gold = read_labelled("gold.csv")
     """
+    path = path_or_table(path, "What holds the labels", reading.get("text_field", "text"))
     usages = list(read_usages(path, **reading))
-    if key is None and Path(path).suffix.lower() == ".xml":
-        key = _key_beside(Path(path))
-    if key is None and _has_clusters_apart({name for usage in usages for name in usage.row}):
-        gold = _of_graphs(Path(path))
+    if key is None and isinstance(path, Path) and path.suffix.lower() == ".xml":
+        key = _key_beside(path)
+    present = {name for usage in usages for name in usage.row}
+    if key is None and isinstance(path, Path) and _has_clusters_apart(present):
+        gold = _of_graphs(path)
     elif key is None:
-        column = _column({name for usage in usages for name in usage.row}, GOLD_COLUMNS, str(path))
+        column = _column(present, GOLD_COLUMNS, str(path))
         weights = [weights_in(u.row.get(column), f"{path}, id {u.id}") for u in usages]
         gold = _of_usages(usages, weights, path)
     else:
@@ -184,14 +192,17 @@ def read_labelled(
     return usages, gold
 
 
-def read_predictions(path: PathLike, column: str | None = None, **reading: Any) -> Labelling:
+def read_predictions(
+    path: PathLike | Tabular | Table, column: str | None = None, **reading: Any
+) -> Labelling:
     """Return a system's answers, abstentions included. The arguments are those of `read_gold`.
 
     >>> si.write_tags(senses.tag("We caught a bass."), "tags.csv")
     >>> list(read_predictions("tags.csv"))
     ['bass']
     """
-    return _read(Path(path), (column,) if column else PREDICTION_COLUMNS, **reading)
+    source = path_or_table(path, "What holds the predictions", column or "sense")
+    return _read(source, (column,) if column else PREDICTION_COLUMNS, **reading)
 
 
 def labelled(labelling: Labelling) -> Labelling:
@@ -261,7 +272,7 @@ def _field(text: str) -> str:
     return re.sub(r"\s", "_", text) or "_"
 
 
-def _note_lookalikes(gold: Labelling, path: PathLike) -> None:
+def _note_lookalikes(gold: Labelling, path: Path | Table) -> None:
     """Bass and bass may be meant apart, but are more often a slip that changes the score."""
     for names in (gold, *({s for a in answers.values() for s in a} for answers in gold.values())):
         firsts: dict[str, str] = {}
@@ -295,7 +306,9 @@ def _column(present: set[str], columns: tuple[str, ...], place: str) -> str:
     )
 
 
-def _read(path: Path, columns: tuple[str, ...], **reading: Any) -> Labelling:
+def _read(path: Path | Table, columns: tuple[str, ...], **reading: Any) -> Labelling:
+    if isinstance(path, Table):
+        return from_rows(path.placed(path.naming_words()), columns)
     if is_key_file(path) and not reading.get("format"):
         return read_key(path)
     if path.suffix.lower() == ".xml":
@@ -339,7 +352,7 @@ def _key_beside(path: Path) -> Path:
     raise InputError(f"{path} has no key. Put it beside the file, as {keys[0].name}.")
 
 
-def _of_usages(usages: list[Usage], answers: list[Answer], path: PathLike) -> Labelling:
+def _of_usages(usages: list[Usage], answers: list[Answer], path: Path | Table) -> Labelling:
     pairs = zip(usages, answers, strict=True)
     return collect((str(path), item_name(u.lemma, u.pos), str(u.id), a) for u, a in pairs)
 

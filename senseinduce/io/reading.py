@@ -12,6 +12,7 @@ from senseinduce.io.delimited import delimited_rows
 from senseinduce.io.files import UNKNOWN, File, extensions
 from senseinduce.io.jsonl import is_json, json_rows
 from senseinduce.io.markup import with_root, xml_events
+from senseinduce.io.memory import Table
 from senseinduce.io.plain import plain_documents
 from senseinduce.io.records import Document, Usage
 from senseinduce.io.senseval import xml_usages
@@ -52,13 +53,16 @@ def read_documents(
 
 
 def read_usages(
-    source: PathLike | File,
+    source: PathLike | File | Table,
     *,
     text_field: str = "text",
     encoding: str | None = None,
     format: str | None = None,
 ) -> Iterator[Usage]:
     """Stream the usages in a table, Senseval, SemEval or all-words XML, or a folder of those."""
+    if isinstance(source, Table):
+        yield from source.usages()
+        return
     numbers = count(1)
     for opened in open_sources([source], encoding, format, wanted=(*_TABLES, "xml")):
         if opened.file.format == "xml":
@@ -87,9 +91,12 @@ def read_inputs(
 
 
 def read_rows(
-    source: PathLike, *, encoding: str | None = None, format: str | None = None
+    source: PathLike | Table, *, encoding: str | None = None, format: str | None = None
 ) -> Generator[tuple[str, dict[str, Any]]]:
     """Stream the rows of any table, each after its place: "gold.csv, line 3"."""
+    if isinstance(source, Table):
+        yield from source.placed(source.rows())
+        return
     for opened in open_sources([source], encoding, format, wanted=_TABLES):
         for number, row in _rows(opened, "text"):
             yield opened.place(number), row

@@ -233,6 +233,10 @@ def open_sources(
             source = Source(file, encoding, advance, remarks)
             with closing(source.raw_blocks):
                 yield source
+    report(remarks)
+
+
+def report(remarks: Remarks) -> None:
     for what, (count, first) in remarks.items():
         note(f"{what}: {count:,} ({'the first is ' if count > 1 else ''}{first}).")
 

@@ -146,9 +146,9 @@ def table_documents(source: Source, rows: Iterable[Row], text_field: str) -> Ite
             blocks: Iterable[str] = ()
         elif isinstance(text, LongText):
             blocks = text.blocks()
-        elif not any(blocks := [_text(source, number, row, columns, text_field)]):
+        elif not any(blocks := [row_text(source, number, row, columns, text_field)]):
             continue
-        metadata = {"file": name}
+        metadata = {"file": name} if name else {}  # a table in memory has none
         for column in fields:
             if value := as_text(row[column]):
                 metadata[column] = value
@@ -194,7 +194,7 @@ def _usages(
         if lemma and "text" in cells and is_blank(cells["text"]):  # every usage is answered
             source.remark(number, "Usages with no text, which get no sense")
             text = ""
-        elif not (text := _text(source, number, row, columns, text_field)):
+        elif not (text := row_text(source, number, row, columns, text_field)):
             continue
         if not lemma:
             raise source.error(number, f"{columns['lemma']!r} is empty. Give the target word.")
@@ -218,7 +218,7 @@ def _filled(cells: Cells) -> int:
     return sum(not is_blank(cell) for cell in cells)
 
 
-def _text(
+def row_text(
     source: Source, number: int, row: dict[str, Any], columns: Mapping[str, str], text_field: str
 ) -> str:
     """The row's text, or nothing for a row to pass over."""

@@ -24,6 +24,10 @@ class InputError(SenseinduceError):
     """A corpus, table or other file that cannot be read as it is."""
 
 
+class InputTypeError(InputError, TypeError):
+    """An argument of a type that cannot be read at all."""
+
+
 class StoreError(SenseinduceError):
     """An index, inventory or output that is missing, damaged, foreign or not writable."""
 

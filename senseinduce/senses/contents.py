@@ -41,6 +41,7 @@ class Contents:
     origins: Mapping[str, Origin]
     # `edits`, which can be undone; `kept_edits`, the words with older ones; and whether `edited`.
     log: dict[str, Any] = field(default_factory=dict)
+    library: str = "polars"  # of the frame that it was induced from; this is not stored
 
     @classmethod
     def induced(

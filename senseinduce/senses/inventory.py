@@ -1,10 +1,11 @@
 """An inventory: the senses of some words, with all that it takes to show and to tag them."""
 
+import os
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace as altered
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, overload
 
 from senseinduce.corpus.language import Language
 from senseinduce.corpus.target import Target
@@ -15,9 +16,20 @@ from senseinduce.runtime.store import INVENTORY, Store, check_store_output, draf
 from senseinduce.senses.adding import Seen, added, check_edits
 from senseinduce.senses.contents import Contents, Origin
 from senseinduce.senses.sense import Tag
-from senseinduce.senses.storage import digest, packed, read_contents, read_word, write_contents
+from senseinduce.senses.storage import (
+    digest,
+    packed,
+    packed_entry,
+    read_contents,
+    read_word,
+    write_contents,
+)
 from senseinduce.senses.word import Word
 lazy from senseinduce.corpus.index import Index
+lazy from senseinduce.io.frames import Tabular, as_frame, library_in, library_of
+lazy from senseinduce.io.given import as_words, each_text
+lazy from senseinduce.io.memory import wrong_type
+lazy from senseinduce.senses.frames import sense_frame, tag_frame
 lazy from senseinduce.senses.tagger import Tagger
 lazy from senseinduce.vectors.space import LazySpace
 lazy from senseinduce.viz.notebook import inventory_html
@@ -107,15 +119,24 @@ class Inventory(Mapping[str, Word]):
         found = (self.contents.origins[name].provenance.get("method") for name in names)
         return [str(method) for method in dict.fromkeys(found) if method]
 
-    def tag(self, text: Text | Index | Iterable[Text], *, threshold: float = 0.0) -> list[Tag]:
+    @overload
+    def tag(self, text: Tabular, *, threshold: float = 0.0, text_field: str = "text") -> Any: ...
+    @overload
+    def tag(
+        self, text: Text | Index | Iterable[Text | None], *, threshold: float = 0.0
+    ) -> list[Tag]: ...
+    def tag(self, text: Any, *, threshold: float = 0.0, text_field: str = "text") -> Any:
         """Tag this inventory's words.
 
         Args:
-            text: A string, a `Document` or a `Usage`; several of those; or an index.
+            text: A string, a `Document` or a `Usage`; several of those; a data frame or a Series;
+                or an index.
             threshold: Below this confidence, a tag has no sense.
+            text_field: The column of a frame that holds the text.
 
         Returns:
-            A tag for each usage, and for each occurrence in running text, in order.
+            A tag for each usage, and for each occurrence in running text, in order: a list, or
+            the kind of frame that was given, under its index.
 
         >>> [(tag.lemma, tag.start, tag.end) for tag in senses.tag("We caught a bass.")]
         [('bass', 12, 16)]
@@ -123,8 +144,40 @@ class Inventory(Mapping[str, Word]):
         tagger = Tagger(self, threshold)
         if isinstance(text, Index):
             return list(tagger.tag_index(text))
-        texts = enumerate([text] if isinstance(text, Text) else text, 1)
-        return list(tagger.tag(Document(t, str(n)) if isinstance(t, str) else t for n, t in texts))
+        if frame := as_frame(text, text_field):
+            return tag_frame(frame, tagger.tag)
+        return list(tagger.tag(each_text(text, text_field)))
+
+    def to_frame(self, like: Tabular | str | None = None) -> Any:
+        """Return a data frame with a row for each sense.
+
+        Args:
+            like: A frame of the kind that is wanted; or `pandas`, `polars` or `arrow`. By default,
+                the kind that these senses were just induced from, or else Polars.
+
+        >>> senses.to_frame().select("lemma", "sense").row(0)
+        ('bass', 'bass#1')
+        """
+        return sense_frame(
+            self.values(), library_of(self.contents.library if like is None else like)
+        )
+
+    def framed_like(self, source: object) -> Inventory:
+        """These senses, for `to_frame` to give as the kind of frame that `source` is, if any."""
+        library = library_in(source)
+        return Inventory(altered(self.contents, library=library), self._seen) if library else self
+
+    def detached(self) -> Inventory:
+        """A copy that is wholly in memory, so that it outlasts the folders it came from."""
+        contents = self.contents
+        held = {
+            origin: Origin(origin.provenance, partial(_itself, origin.space()))
+            for origin in set(contents.origins.values())
+            if origin.has_space
+        }
+        origins = {name: held.get(origin, origin) for name, origin in contents.origins.items()}
+        entries = {name: packed_entry(contents.entry(name)) for name in self}
+        return Inventory(altered(contents, entry=entries.__getitem__, origins=origins))
 
     def with_words(self, words: Iterable[Word], log: Mapping[str, Any] = {}) -> Inventory:
         """A copy in which these words replace those of the same names, with changes to its log."""
@@ -140,7 +193,7 @@ class Inventory(Mapping[str, Word]):
 
     def choose(self, words: str | Iterable[str] | None) -> list[Word]:
         """The words that these name, each once; or, where none is named, all."""
-        names = [words] if isinstance(words, str) else words or self
+        names = (None if words is None else as_words(words)) or self
         return list({word.name: word for word in map(self.__getitem__, names)}.values())
 
     def only(self, words: Iterable[str]) -> Inventory:
@@ -215,6 +268,9 @@ class Inventory(Mapping[str, Word]):
     def __reduce__(self) -> tuple[Any, ...]:
         return Inventory, (self.contents,)
 
+    def __sklearn_clone__(self) -> Inventory:
+        return self  # which never changes
+
     def __iter__(self) -> Iterator[str]:
         return iter(self.targets)
 
@@ -247,7 +303,13 @@ def check_inventory_output(
 
 
 def as_inventory(senses: Inventory | PathLike) -> Inventory:
+    if not isinstance(senses, Inventory | str | os.PathLike):
+        raise wrong_type("`senses`", senses, "an `Inventory`, as `induce` makes, or its folder")
     return senses if isinstance(senses, Inventory) else Inventory.open(senses)
+
+
+def _itself[Value](value: Value) -> Value:
+    return value
 
 
 def _among(names: Mapping[str, Target], seen: Seen, name: str) -> str | None:

@@ -111,7 +111,7 @@ def read_contents(store: Store) -> Contents:
 def write_contents(draft: Draft, contents: Contents) -> None:
     names = list(contents.targets)
     blocks = [
-        draft.add("words", as_block([_packed(contents.entry(name)) for name in batch]))
+        draft.add("words", as_block([packed_entry(contents.entry(name)) for name in batch]))
         for batch in batched(names, _BLOCK_WORDS, strict=False)
     ]
     origins: list[dict[str, Any]] = []
@@ -159,11 +159,11 @@ def digest(contents: Contents, name: str) -> str | None:
     """Of all that a word holds; None if it is not there."""
     if name not in contents.targets:
         return None
-    word = _packed(contents.entry(name))
+    word = packed_entry(contents.entry(name))
     return "".join(xxhash.xxh3_64_hexdigest(word[half].data) for half in _HALVES)
 
 
-def _packed(entry: Word | Arrays) -> Arrays:
+def packed_entry(entry: Word | Arrays) -> Arrays:
     return pack_word(entry) if isinstance(entry, Word) else entry
 
 

@@ -1,8 +1,8 @@
 """The text that a command reads beside an inventory: an index, a corpus or a table of usages."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import chain
 
 import numpy as np
@@ -14,6 +14,7 @@ from senseinduce.corpus.inputs import Inputs, open_inputs
 from senseinduce.corpus.occurrences import Occurrences, Where, find, locate
 from senseinduce.corpus.offsets import checked
 from senseinduce.corpus.target import Target
+from senseinduce.io.frames import Frame, as_frame, distinct
 from senseinduce.io.records import Document, Usage, word_class
 from senseinduce.runtime.errors import InputError, UnknownWordError
 from senseinduce.senses.inventory import Inventory
@@ -25,10 +26,19 @@ from senseinduce.vectors.space import Space
 class Texts:
     index: Index
     marked: dict[str, Occurrences] | None = None  # in a table, the usages of each word
+    frame: Frame | None = None  # the caller's, if the text came in one
 
     @classmethod
-    def open(cls, source: Inputs, inventory: Inventory) -> Texts:
-        opened = open_inputs(source)
+    def open(cls, source: Inputs, inventory: Inventory, text_field: str = "text") -> Texts:
+        if frame := as_frame(source, text_field):
+            frame = frame.with_ids(distinct(frame.ids()))
+            return replace(cls._of(open_inputs(frame), inventory), frame=frame)
+        return cls._of(open_inputs(source, text_field=text_field), inventory)
+
+    @classmethod
+    def _of(
+        cls, opened: Iterator[Index | Iterator[Document | Usage]], inventory: Inventory
+    ) -> Texts:
         items = next(opened, iter(()))
         if isinstance(items, Index):
             inventory.language.check_matches(items.language, "The index", "the inventory")
@@ -36,7 +46,7 @@ class Texts:
         if (first := next(items, None)) is None:
             raise InputError("There is no text in what was given as the index.")
         if isinstance(first, Document):
-            documents = (_as_document(item) for item in chain([first], items))
+            documents = map(as_document, chain([first], items))
             return cls(Index.build(documents, lang=inventory.language))
         usages = [item for item in chain([first], items) if isinstance(item, Usage)]
         usages = list(checked(usages, inventory.language, inventory.forms_of))
@@ -77,7 +87,7 @@ def locate_usages(
         word = words[usage.lemma, usage.pos]
         return word.target if word else Target("")
 
-    index = Index.of(list(map(_as_document, usages)), inventory.language)
+    index = Index.of(list(map(as_document, usages)), inventory.language)
     located, _ = locate(index, usages, target_of)
     return index, [words[usage.lemma, usage.pos] for usage in usages], located
 
@@ -89,5 +99,5 @@ def contexts_of_lines(lines: Sequence[Example], word: Word, inventory: Inventory
     return contexts_of(index, located)
 
 
-def _as_document(text: Document | Usage) -> Document:
+def as_document(text: Document | Usage) -> Document:
     return text if isinstance(text, Document) else Document(text.text, str(text.id))

@@ -3,23 +3,23 @@
 import time
 from collections.abc import Iterable, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 from senseinduce.corpus.index import Corpus, Index
-from senseinduce.corpus.inputs import open_corpus
+from senseinduce.corpus.inputs import is_index, open_corpus
 from senseinduce.corpus.language import Language
 from senseinduce.corpus.offsets import checked
 from senseinduce.evaluation import Labelling, item_name, read_labelled, score
 from senseinduce.evaluation.baselines import baselines
 from senseinduce.evaluation.pseudowords import PseudoWords, choose_groups, merge_words
 from senseinduce.evaluation.scoring import Result, check_metric
+from senseinduce.io.frames import Tabular
 from senseinduce.io.records import Usage, word_class
 from senseinduce.methods import DEFAULT, METHODS, get_method
 from senseinduce.methods.inducer import check_numbers
 from senseinduce.runtime.errors import SenseinduceError, SettingError
 from senseinduce.runtime.files import PathLike
 from senseinduce.runtime.reporting import note, option
-from senseinduce.runtime.store import is_store
 from senseinduce.senses.sense import Tag
 from senseinduce.senses.tagger import Tagger
 from senseinduce.workflows.cluster import cluster
@@ -30,7 +30,7 @@ PSEUDO_WORDS = 30
 
 
 def benchmark(
-    source: Index | PathLike,
+    source: Index | PathLike | Tabular,
     methods: str | Iterable[str] = DEFAULT,
     *,
     key: PathLike | None = None,
@@ -72,8 +72,8 @@ def benchmark(
         METHODS[name]  # a misspelt one stops the run before any work
     check_metric(metric)
     check_numbers(None, seed)
-    if isinstance(source, Index) or is_store(source):
-        if key or index or background:
+    if is_index(source):
+        if any(each is not None for each in (key, index, background)):
             raise SettingError(
                 f"An index is tested on its own pseudo-words: {option('key')}, {option('index')} "
                 f"and {option('background')} are for labelled usages, which come first."
@@ -82,9 +82,9 @@ def benchmark(
         gold, run = pseudo.gold, partial(_tag_pseudo_words, pseudo)
         lender: Index | None = pseudo.index  # where methods build what all words share
     elif pseudo_words is not None:
-        raise SettingError(f"Pseudo-words are made from an index, and {source} is none.")
+        raise SettingError("Pseudo-words are made from an index, and this is none.")
     else:
-        usages, gold = read_labelled(source, key, **reading)
+        usages, gold = read_labelled(cast(Any, source), key, **reading)
         if index is None:
             lender = None if background is None else open_corpus(background, None, lang)[0]
             language = lender.language if lender else lang or "en"

@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import cache
 from typing import Any, NamedTuple, Unpack
@@ -14,11 +14,15 @@ from senseinduce.corpus.lookup import resolve
 from senseinduce.corpus.occurrences import locate
 from senseinduce.corpus.offsets import checked
 from senseinduce.corpus.target import Target
+from senseinduce.io.frames import Tabular, as_frame
+from senseinduce.io.given import each_given
+from senseinduce.io.memory import wrong_type
 from senseinduce.io.reading import read_usages
 from senseinduce.io.records import Document, Usage, word_class
 from senseinduce.runtime.errors import InputError
 from senseinduce.runtime.files import PathLike
 from senseinduce.runtime.reporting import note, option
+from senseinduce.senses.frames import usage_tags
 from senseinduce.senses.inventory import Inventory
 from senseinduce.senses.sense import Tag
 from senseinduce.senses.tagger import MISPLACED, NO_EVIDENCE, NOT_IN_INVENTORY, NOT_IN_TEXT, Tagger
@@ -33,19 +37,22 @@ class Clustered(NamedTuple):
     """What `cluster` finds.
 
     Attributes:
-        tags: One for each usage, in order.
+        tags: One for each usage, in order: a list; or the caller's frame, with more columns.
         senses: The senses that those name.
     """
 
-    tags: list[Tag]
+    tags: list[Tag] | Any
     senses: Inventory
 
 
-def cluster(usages: PathLike | Iterable[Usage], **options: Unpack[InductionOptions]) -> Clustered:
+def cluster(
+    usages: PathLike | Tabular | Iterable[Usage | Mapping[str, Any]],
+    **options: Unpack[InductionOptions],
+) -> Clustered:
     """Group the usages of each lemma and part of speech by sense.
 
     Args:
-        usages: A table with a lemma and a text in each row, or `Usage`s.
+        usages: A file, a data frame or dicts, with a lemma and a text in each row; or `Usage`s.
         **options: As for `induce`. With no `background`, their texts give the word space.
 
     Returns:
@@ -58,7 +65,8 @@ def cluster(usages: PathLike | Iterable[Usage], **options: Unpack[InductionOptio
     name = str(usages) if isinstance(usages, str | os.PathLike) else "The table"
     given: dict[str, Any] = dict(options)
     reading = {key: given.pop(key) for key in ("text_field", "encoding", "format") if key in given}
-    rows = list(read_usages(usages, **reading) if isinstance(usages, str | os.PathLike) else usages)
+    frame = as_frame(usages, reading.get("text_field", "text"))
+    rows = list(_usages(frame.with_ids(frame.ids()) if frame else usages, reading))
     if not rows:
         raise InputError(f"{name} holds no usages. Give rows with a lemma and a text.")
     rows = [replace(usage, id=n) if usage.id == "" else usage for n, usage in enumerate(rows, 1)]
@@ -94,7 +102,7 @@ def cluster(usages: PathLike | Iterable[Usage], **options: Unpack[InductionOptio
         written = (unbroken(rows[row].text[slice(*spans[row])], index.language) for row in members)
         forms = dict(Counter(index.language.normalise(written)).most_common())
         found.append((Word(group, len(members), forms), occurrences[np.array(members, int)]))
-    inventory = inducer.inventory(found)
+    inventory = inducer.inventory(found).framed_like(usages)
 
     tags = Tagger(inventory).tag_usages(index, rows)
     for usage, tag, first, span in zip(rows, tags, occurrences.firsts, spans.tolist(), strict=True):
@@ -109,4 +117,12 @@ def cluster(usages: PathLike | Iterable[Usage], **options: Unpack[InductionOptio
             f"{blank:,} of {len(tags):,} usages got no sense because too little is known of the "
             "words around them." + f" A {option('background')} lends that knowledge." * may_borrow
         )
-    return Clustered(list(with_summary(tags)), inventory)
+    tags = list(with_summary(tags))
+    return Clustered(usage_tags(frame, tags) if frame else tags, inventory)
+
+
+def _usages(given: Any, reading: dict[str, Any]) -> Iterator[Usage]:
+    for item in each_given(given, reading.get("text_field", "text")):
+        if isinstance(item, Document):
+            raise wrong_type("One of the usages", item, "a `Usage`, which names its word")
+        yield from [item] if isinstance(item, Usage) else read_usages(item, **reading)

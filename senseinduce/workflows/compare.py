@@ -10,6 +10,7 @@ from senseinduce.corpus.contexts import sample
 from senseinduce.corpus.index import Corpus, Index
 from senseinduce.corpus.occurrences import Where, find
 from senseinduce.evaluation.metrics import adjusted_rand, contingency
+from senseinduce.io.given import as_words
 from senseinduce.methods import METHODS, get_method
 from senseinduce.runtime.arrays import Array
 from senseinduce.runtime.errors import SettingError
@@ -63,7 +64,7 @@ def compare(
     >>> found.agreement["bass"]["usage-graph"]["hyperlex"] > 0
     True
     """
-    words = [words] if isinstance(words, str) else list(words)
+    words = as_words(words)
     methods = [methods] if isinstance(methods, str) else list(methods)
     shared: dict[str, Any] = dict(options)
     settings, preset = shared.pop("settings", None) or {}, shared.pop("preset", "default")

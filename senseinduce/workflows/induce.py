@@ -12,6 +12,7 @@ from senseinduce.corpus.language import Language
 from senseinduce.corpus.lookup import absence, cautions, resolve
 from senseinduce.corpus.metadata import check_where, wanted_values
 from senseinduce.corpus.occurrences import Occurrences, Where, find
+from senseinduce.io.given import as_words
 from senseinduce.methods import DEFAULT, get_method
 from senseinduce.methods.inducer import Inducer, check_numbers, content_words, resumable
 from senseinduce.runtime.errors import SettingError, UnknownWordError
@@ -50,7 +51,7 @@ def induce(
     An absent word is reported and left out, and a rare one has no senses.
 
     Args:
-        source: An index or its folder; or files, folders or `Document`s, indexed for this call.
+        source: An index or its folder; or what `Index.build` takes, indexed for this call.
         words: Lemmas, forms, phrases, or `bank.n` where the corpus has parts of speech.
         where: Keeps to some documents: `"year>1945"` or a list of such conditions; or by field,
             `{"genre": ["news", "blog"], "year": "1945..2021", "file": "a*"}`.
@@ -78,7 +79,7 @@ def induce(
     >>> [sense.id for word in senses.values() for sense in word.senses]
     ['bass#1', 'bass#2', 'crane#1', 'crane#2']
     """
-    words = [words] if isinstance(words, str) else list(words)
+    words = as_words(words)
     forms = _forms_by_word(words, forms)
     earlier = None if keep is None else as_inventory(keep)
     inducer = open_inducer(source, **options)
@@ -105,7 +106,8 @@ def induce(
     for message in absent:
         note(message)
     inventory = inducer.inventory(list(found.values()), where=wanted_values(where))
-    return inventory if earlier is None else carry_over(earlier, inventory, index)
+    carried = inventory if earlier is None else carry_over(earlier, inventory, index)
+    return carried.framed_like(source)
 
 
 def induce_all(
@@ -152,7 +154,7 @@ def induce_all(
     with resumable(inducer, targets, where, Path(path)) as induced:
         carried = induced if earlier is None else carry_over(earlier, induced, index)
         carried.save(path, replace=replace)
-    return Inventory.open(path).only(names)
+    return Inventory.open(path).only(names).framed_like(source)
 
 
 def open_inducer(

@@ -16,6 +16,7 @@ from senseinduce.wordnet.mapping import SenseMatrix, aligned, relabelled
 lazy from senseinduce.corpus.index import Index
 lazy from senseinduce.corpus.inputs import open_index
 lazy from senseinduce.corpus.offsets import checked_labels
+lazy from senseinduce.io.frames import Tabular
 lazy from senseinduce.io.labelling import heaviest, item_name, read_labelled
 lazy from senseinduce.vectors.space import Space
 lazy from senseinduce.workflows.tag import as_labelling
@@ -26,7 +27,7 @@ def map_senses(
     words: str | Iterable[str] | None = None,
     *,
     wordnet: WordNet | PathLike | None = None,
-    labels: PathLike | None = None,
+    labels: PathLike | Tabular | None = None,
     key: PathLike | None = None,
     index: Index | PathLike | None = None,
     threshold: float = THRESHOLD,
@@ -58,9 +59,9 @@ def map_senses(
         origin: Aligner(wordnet, vectors, threshold=threshold, measure=measure)
         for origin, vectors in _vectors(inventory, chosen, index).items()
     }
-    if key and not labels:
+    if key and labels is None:
         raise InputError(f"{key} labels usages, so give those too, with {option('labels')}.")
-    matrix = _matrix(inventory, labels, key) if labels else {}
+    matrix = {} if labels is None else _matrix(inventory, labels, key)
 
     mapped = []
     with progress("Mapping", len(chosen)) as advance:
@@ -68,7 +69,7 @@ def map_senses(
             aligner = aligners[inventory.origin(word)]
             mapped.append(relabelled(aligned(word, aligner), matrix, wordnet))
             advance(1)
-    _report(mapped, has_labels=bool(labels))
+    _report(mapped, has_labels=labels is not None)
     return inventory.with_words(mapped)
 
 
@@ -102,7 +103,7 @@ def _vectors(
     return {origin: of(origin.space()) if origin.has_space else None for origin in origins}
 
 
-def _matrix(inventory: Inventory, labels: PathLike, key: PathLike | None) -> SenseMatrix:
+def _matrix(inventory: Inventory, labels: PathLike | Tabular, key: PathLike | None) -> SenseMatrix:
     """P(label | sense), from the labelled usages that the tagger puts in each sense."""
     usages, gold = read_labelled(labels, key)
     are_used = (
@@ -118,7 +119,7 @@ def _matrix(inventory: Inventory, labels: PathLike, key: PathLike | None) -> Sen
         if (sense := heaviest(answers.get(item, {}).get(instance, {})))
     )
     if not matrix:
-        raise InputError(f"No labelled usage in {labels} is of a word that has senses here.")
+        raise InputError("None of the labelled usages is of a word that has senses here.")
     return matrix
 
 

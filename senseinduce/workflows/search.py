@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -14,11 +14,13 @@ from senseinduce.corpus.inputs import Inputs
 from senseinduce.corpus.lookup import absence, resolve, split
 from senseinduce.corpus.metadata import check_where
 from senseinduce.corpus.occurrences import Occurrences, Where
+from senseinduce.io.frames import Frame, Tabular, library_of
 from senseinduce.runtime.arrays import Array
 from senseinduce.runtime.errors import SettingError, UnknownWordError
 from senseinduce.runtime.files import PathLike
 from senseinduce.runtime.parallel import parallel_map, slices
 from senseinduce.runtime.reporting import note, option
+from senseinduce.senses.frames import line_frame
 from senseinduce.senses.inventory import Inventory, as_inventory
 from senseinduce.senses.naming import find_sense, legend, listing, no_such_sense, tidy
 from senseinduce.senses.sense import Sense
@@ -32,6 +34,14 @@ _LISTED = 0.15  # what it adds that a sense has the very word, against a cosine
 LEAST_FIT = 0.25  # of a sense to a field; chosen by benchmarks/teaching.py
 _PUNCTUATION = "\"“”„«»'().,;:?!"
 _SORTING_WORDS = 3
+_COLUMNS = {
+    **dict.fromkeys(["id", "lemma", "pos", "sense", "label", "guess"], str),
+    "confidence": float,
+    **dict.fromkeys(["left", "match", "right", "document", "text"], str),
+    "start": int,
+    "end": int,
+    "choices": str,
+}
 _NOT_TEXT = re.compile(r'["“”„\\*]')  # what engines obey even between quotes
 
 
@@ -45,11 +55,12 @@ def search(
     sort: str = "confidence",
     threshold: float = 0.0,
     where: Where | None = None,
+    text_field: str = "text",
 ) -> Results:
     """Find every occurrence of a word, grouped by sense.
 
     Args:
-        index: An index, a corpus or a table of usages.
+        index: An index, a corpus or a table of usages: in files, a data frame or a list.
         query: A word of the inventory, and any others that must be near it.
         senses: An inventory, or its folder.
         sense: Keeps to the sense with this id or label.
@@ -58,6 +69,7 @@ def search(
         sort: `confidence`; `left` or `right`, by the words on that side; or `corpus`.
         threshold: Hits below this confidence have no sense.
         where: As for `induce`.
+        text_field: The column of a table that holds the text.
 
     Returns:
         The hits of each sense.
@@ -75,7 +87,7 @@ def search(
         )
     inventory = as_inventory(senses)
     word, keywords = _parse(query, inventory)
-    texts = Texts.open(index, inventory)
+    texts = Texts.open(index, inventory, text_field)
     index = texts.index
     check_where(index, where)
     wanted: list[Sense | None] = [*word.senses, None]
@@ -112,7 +124,7 @@ def search(
         members = order[predicted_senses[order] == (word.senses.index(each) if each else -1)]
         if each or len(members):
             groups.append(Hits(each, index, found[rows[members]], confidences[members]))
-    return Results(word, keywords, tuple(groups))
+    return Results(word, keywords, tuple(groups), texts.frame)
 
 
 @dataclass(frozen=True)
@@ -128,6 +140,7 @@ class Results:
     word: Word
     keywords: tuple[str, ...]
     groups: tuple[Hits, ...]
+    _frame: Frame | None = field(default=None, repr=False, compare=False)  # that was searched
 
     def rows(self, page: slice = slice(None)) -> Iterator[dict[str, Any]]:
         """Yield each group's hits, or its `page`, as usages that `tag` and `teach` can read.
@@ -157,6 +170,20 @@ class Results:
                     "choices": choices,
                 }
                 yield row | {f"document_{name}": value for name, value in line.metadata.items()}
+
+    def to_frame(self, like: Tabular | str | None = None) -> Any:
+        """Return `rows` as a data frame. Hits in a frame are of its kind, and under its index.
+
+        Args:
+            like: A frame of the kind that is wanted; or `pandas`, `polars` or `arrow`.
+
+        >>> si.search(index, "bass", senses).to_frame()["sense"][0]
+        'bass#1'
+        """
+        rows = list(self.rows())
+        searched = self._frame.library if self._frame else "polars"
+        library = searched if like is None else library_of(like)
+        return line_frame(rows, _COLUMNS, library, self._frame)
 
     def expanded(self, clues: int = 8) -> dict[str, str]:
         """By sense id, the query with so many `clues`. Every word is quoted, and so is text.

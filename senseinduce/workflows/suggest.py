@@ -10,8 +10,12 @@ from senseinduce.runtime.errors import InputError, SettingError
 from senseinduce.runtime.files import PathLike
 from senseinduce.runtime.parallel import parallel_map, serial_blas
 from senseinduce.runtime.reporting import note
+from senseinduce.senses.frames import line_frame
 from senseinduce.senses.inventory import Inventory, as_inventory
 from senseinduce.senses.texts import Texts
+
+_COLUMNS = {"rank": int, "lemma": str, "pos": str, "sense": str, "text": str, "guess": str}
+_COLUMNS |= {"confidence": float, "choices": str, "document": str}
 
 
 def suggest(
@@ -21,7 +25,7 @@ def suggest(
     index: Inputs,
     count: int = 10,
     seed: int = 0,
-) -> list[dict[str, Any]]:
+) -> list[dict[str, Any]] | Any:
     """Pick the usages that are most worth labelling.
 
     Each next one best stands for those that nothing labelled is like yet, where a usage counts
@@ -36,6 +40,7 @@ def suggest(
 
     Returns:
         A sheet's rows. `sense` holds the guess, for the user to correct and `teach` to read.
+        Rows that are picked from a data frame are a frame of its kind.
 
     >>> [row["rank"] for row in si.suggest(senses, "bass", index=index, count=3)]
     [1, 2, 3]
@@ -55,4 +60,6 @@ def suggest(
     inventory = texts.lending_space(inventory)
     with serial_blas():
         sheets = parallel_map(lambda word: sheet_rows(word, inventory, texts, count, seed), found)
-        return [row for sheet in sheets for row in sheet]
+        rows = [row for sheet in sheets for row in sheet]
+    frame = texts.frame
+    return line_frame(rows, _COLUMNS, frame.library, frame) if frame else rows

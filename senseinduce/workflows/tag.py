@@ -4,24 +4,29 @@ import dataclasses
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain, groupby, tee
-from typing import Any
+from typing import Any, overload
 
 from senseinduce.corpus.index import Index
-from senseinduce.corpus.inputs import Inputs, each_input, is_index, open_inputs
+from senseinduce.corpus.inputs import Inputs, check_keywords, each_input, is_index, open_inputs
+from senseinduce.io.frames import Tabular, as_frame
+from senseinduce.io.given import is_collection
 from senseinduce.io.labelling import (
     Labelling,
     answer_of,
     collect,
     item_name,
+    read_predictions,
     regroup,
     write_answers,
 )
+from senseinduce.io.memory import wrong_type
 from senseinduce.io.outputs import PAGES, TAGS, TAGS_OR_TEXT, Output
 from senseinduce.io.records import Document, Usage
 from senseinduce.io.writing import write_table
 from senseinduce.runtime.errors import InputError
 from senseinduce.runtime.files import PathLike
 from senseinduce.runtime.reporting import note
+from senseinduce.senses.frames import tag_frame
 from senseinduce.senses.inventory import Inventory, as_inventory
 from senseinduce.senses.sense import Tag
 from senseinduce.senses.tagger import NOT_IN_INVENTORY, NOT_IN_TEXT, Tagged, Tagger
@@ -34,14 +39,23 @@ _FROM_THE_USAGE = {"id", "lemma", "pos", "start", "end"}
 Passages = Iterator[tuple[Document, list[Tag]]]
 
 
+@overload
+def tag(
+    senses: Inventory | PathLike, inputs: Tabular, *, threshold: float = 0.0, **reading: Any
+) -> Any: ...
+@overload
 def tag(
     senses: Inventory | PathLike, inputs: Inputs, *, threshold: float = 0.0, **reading: Any
-) -> Iterator[Tag]:
+) -> Iterator[Tag]: ...
+def tag(
+    senses: Inventory | PathLike, inputs: Inputs, *, threshold: float = 0.0, **reading: Any
+) -> Any:
     """Return a stream of tags, one for each usage or occurrence of the inventory's words.
 
     Args:
         senses: An inventory or its folder.
-        inputs: Files, folders, indexes, `-`, `Document`s or `Usage`s.
+        inputs: Files, folders, indexes or `-`; a list of texts, `Document`s or `Usage`s; or a data
+            frame or a Series, whose tags are a frame of its kind, under its index.
         threshold: The confidence below which a usage gets no sense.
         **reading: `text_field`, `encoding` and `format`, as in `Index.build`.
 
@@ -49,9 +63,12 @@ def tag(
     ['crane', 'bass']
     """
     tagger = Tagger(as_inventory(senses), threshold)
+    check_keywords(reading)
+    if frame := as_frame(inputs, reading.get("text_field", "text")):
+        return tag_frame(frame, lambda texts: with_summary(tagger.tag(texts)))
     runs = (
         tagger.tag_index(corpus) if isinstance(corpus, Index) else tagger.tag(corpus)
-        for corpus in open_inputs(inputs, **reading)
+        for corpus in open_inputs(each_input(inputs, **reading), **reading)
     )
     return with_summary(each for run in runs for each in run)
 
@@ -74,7 +91,7 @@ def tag_corpus(
 
     >>> si.tag_corpus(senses, index, "tags.jsonl")
     """
-    sources = list(each_input(inputs))
+    sources = list(each_input(inputs, **reading))
     output = Output(path, TAGS_OR_TEXT, sources, replace=replace)
     extension = output.extension
     has_columns = extension in (".jsonl", ".ndjson", ".parquet") and all(map(is_index, sources))
@@ -130,17 +147,32 @@ def with_summary(tags: Iterable[Tag]) -> Iterator[Tag]:
             )
 
 
-def write_tags(tags: Iterable[Tag], path: PathLike | None, *, replace: bool = False) -> None:
+def write_tags(
+    tags: Iterable[Tag] | Tabular, path: PathLike | None, *, replace: bool = False
+) -> None:
     """Write tags as a table or a key file.
 
     Args:
-        tags: As `tag` gives them.
+        tags: As `tag` gives them: a stream, a list or a frame.
         path: Its extension picks the format. None is JSON Lines on stdout.
         replace: Overwrites a file that is not an unchanged output of senseinduce.
 
     >>> si.write_tags(senses.tag("We caught a bass."), "tags.csv")
     """
-    write_as_table(tags, Output(path, TAGS, replace=replace))
+    output = Output(path, TAGS, replace=replace)
+    if not (frame := as_frame(tags)):
+        write_as_table(_only_tags(tags), output)
+    elif output.extension == ".key":
+        write_answers(read_predictions(frame), output)
+    else:
+        write_table((row for _, row in frame.rows()), output)
+
+
+def _only_tags(tags: Any) -> Iterator[Tag]:
+    for each in tags if is_collection(tags) else [tags]:
+        if not isinstance(each, Tag):
+            raise wrong_type("One of the tags", each, "a `Tag`, as `tag` gives")
+        yield each
 
 
 def write_as_table(tags: Iterable[Tag], output: Output) -> None:
@@ -198,7 +230,7 @@ def highlight(
 
     >>> si.highlight(senses, si.Document("We caught a bass.", "notes"), "notes.html")
     """
-    sources = list(each_input(inputs))
+    sources = list(each_input(inputs, **reading))
     output = Output(path, PAGES, sources, replace=replace)
     tagger = Tagger(inventory := as_inventory(senses), threshold)
     passages = chain.from_iterable(

@@ -36,7 +36,8 @@ def teach(
 
     Args:
         senses: An inventory, or its folder.
-        labels: A file of labelled usages; rows of `suggest` or `search`; or (usage, sense) pairs.
+        labels: Labelled usages in a file or a data frame; rows of `suggest` or `search`; or
+            (usage, sense) pairs.
         seeds: The senses of `word` by name, each with words that occur near it.
         word: The only word to teach.
         index: An index, a corpus or a table of usages: unlabelled text that the labels spread to.

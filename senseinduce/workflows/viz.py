@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 lazy from matplotlib.figure import Figure
 
+from senseinduce.io.given import as_words
 from senseinduce.io.outputs import PICTURES, Output
 from senseinduce.runtime.errors import SettingError, UnknownWordError
 from senseinduce.runtime.files import PathLike
@@ -70,7 +71,7 @@ def visualise(
     if not 30 <= dpi <= 600:
         raise SettingError(f"The resolution is {dpi} dots an inch; it must be from 30 to 600.")
     inventory = as_inventory(senses)
-    typed = [words] if isinstance(words, str) else list(words or ())
+    typed = [] if words is None else as_words(words)
     names = list(dict.fromkeys(inventory[word].name for word in typed) or inventory)
     if not names:
         raise UnknownWordError("This inventory has no words to draw.")

@@ -6,16 +6,18 @@ from itertools import chain, islice
 from typing import Any
 
 from senseinduce.corpus.index import Index
-from senseinduce.corpus.inputs import Inputs, open_index, open_inputs
+from senseinduce.corpus.inputs import Inputs, check_keywords, each_input, open_index, open_inputs
 from senseinduce.corpus.parsing import Parser
 from senseinduce.disambiguation import DEFAULT, METHODS
 from senseinduce.disambiguation.tagging import NOT_ENGLISH, NOT_IN_WORDNET, Disambiguator
+from senseinduce.io.frames import as_frame
 from senseinduce.io.labelling import answer_of, write_answers
 from senseinduce.io.outputs import Output
 from senseinduce.io.records import Document, Usage
 from senseinduce.runtime.errors import InputError, SettingError
 from senseinduce.runtime.files import PathLike
 from senseinduce.runtime.reporting import note, option
+from senseinduce.senses.frames import tag_frame
 from senseinduce.senses.sense import Tag
 from senseinduce.senses.tagger import NOT_IN_TEXT
 from senseinduce.wordnet import WordNet
@@ -39,11 +41,11 @@ def wsd(
     stop_words: Iterable[str] | None = None,
     wordnet: WordNet | PathLike | None = None,
     **reading: Any,
-) -> Iterator[Tag]:
+) -> Any:
     """Tag English text with WordNet's senses.
 
     Args:
-        inputs: Files, folders, `-` or `Document`s, whose content words are tagged; or `Usage`s.
+        inputs: As for `tag`, but no index. In running text, every content word is tagged.
         method: The method's name, as `senseinduce wsd --help` lists them.
         measure: The relatedness of synsets, for `senserelate`.
         window: How many content words to look at, counting the target.
@@ -56,7 +58,8 @@ def wsd(
         **reading: How files are read: `text_field`, `encoding`, `format`.
 
     Returns:
-        A stream of tags, whose `sense` is a sense key and whose `label` is its definition.
+        A stream of tags, whose `sense` is a sense key and whose `label` is its definition;
+        for a data frame or a Series, a frame of its kind.
         Text in another language is left untagged, and refused if there is no other.
 
     >>> [tag.sense for tag in si.wsd(si.Document("A canoe.", "example"), wordnet=wordnet)]
@@ -81,8 +84,8 @@ def wsd(
     database = open_wordnet(wordnet)
     parser = Parser(parse, "en") if parse else None
 
-    def tags() -> Iterator[Tag]:
-        texts = _texts(inputs, reading)
+    def tags(given: Inputs) -> Iterator[Tag]:
+        texts = _texts(given, reading)
         first = list(islice(texts, 1))  # a missing file is reported before the long work
         network = Network.of(database)
         reader = Reader(Lexicon.of(network), stop_words)
@@ -90,7 +93,9 @@ def wsd(
         tagger = Disambiguator(reader, weigh, backoff=backoff, parser=parser)
         yield from _reporting(tagger.tag(chain(first, texts)), tagger.foreign)
 
-    return tags()
+    check_keywords(reading)
+    frame = as_frame(inputs, reading.get("text_field", "text"))
+    return tag_frame(frame, tags) if frame else tags(each_input(inputs, **reading))
 
 
 def write_senses(tags: Iterable[Tag], output: Output) -> None:

@@ -5,15 +5,18 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from senseinduce.corpus.concordance import Example
 from senseinduce.corpus.offsets import checked_labels
+from senseinduce.io.frames import Tabular, as_frame
+from senseinduce.io.given import is_collection, tidied
 from senseinduce.io.labelling import GOLD_COLUMNS, from_rows, heaviest, item_name, read_labelled
+from senseinduce.io.memory import Table, plain, wrong_type
 from senseinduce.io.outputs import Output
 from senseinduce.io.reading import read_rows, read_usages
 from senseinduce.io.records import Usage, word_class
-from senseinduce.io.tables import as_text, is_blank, roles
+from senseinduce.io.tables import as_text, is_blank
 from senseinduce.io.writing import write_table
 from senseinduce.runtime.errors import InputError, refuse
 from senseinduce.runtime.files import PathLike
@@ -22,7 +25,7 @@ from senseinduce.senses.inventory import Inventory
 from senseinduce.senses.texts import locate_usages
 from senseinduce.senses.word import Word
 
-Labels = PathLike | Iterable[tuple[Usage, str] | Mapping[str, Any]]
+Labels = PathLike | Tabular | Iterable[tuple[Usage, str] | Mapping[str, Any]]
 
 _MARKED = re.compile(r"\[\[(?!\[)(.+?)\]\]")
 _MISREAD_MARK = "ï»¿rank"  # a sheet's first column, where its byte-order mark went unheeded
@@ -56,8 +59,12 @@ def read_labels(
     """Each word's labels, or those of `only`. A usage that cannot be found is an error."""
     if isinstance(labels, str | os.PathLike):
         given = list(_read(Path(labels)))
+    elif frame := as_frame(labels):
+        given = list(_read(frame))
+    elif not is_collection(labels):
+        raise wrong_type("`labels`", labels, "a path, a data frame, or a list of rows or of pairs")
     else:
-        given = [(f"Label {n}", *_pair(label, n)) for n, label in enumerate(labels, 1)]
+        given = [(f"Label {n}", *_pair(label, n)) for n, label in enumerate(cast(Any, labels), 1)]
     usages = [replace(_unmarked(usage), place=where) for where, usage, _ in given]
     are_used = (
         sense and (not only or inventory.name_of(usage.lemma, word_class(usage.pos)) == only.name)
@@ -97,17 +104,21 @@ def identity(line: Example) -> tuple[str, str]:
     return " ".join(line.text[: line.start].split()), " ".join(line.text[line.start :].split())
 
 
-def _pair(label: tuple[Usage, str] | Mapping[str, Any], number: int) -> tuple[Usage, str | None]:
+def _pair(label: Any, number: int) -> tuple[Usage, str | None]:
     if not isinstance(label, Mapping):
-        return label
+        match label:
+            case Usage() as usage, sense:
+                return tidied(usage), as_text(plain(sense))
+        raise wrong_type(f"Label {number}", label, "a dict, or a pair of a `Usage` and a sense")
+    label = plain(label)
     if missing := {"lemma", "text", "sense"} - label.keys():
         raise InputError(f"Label {number} has no {min(missing)!r}. Give rows as `suggest` does.")
     lemma, text, pos, sense = (as_text(label.get(n)) for n in ("lemma", "text", "pos", "sense"))
-    return Usage(lemma, text, "", pos, label.get("start"), label.get("end"), dict(label)), sense
+    return tidied(Usage(lemma, text, "", pos, label.get("start"), label.get("end"), label)), sense
 
 
-def _read(path: Path) -> Iterator[tuple[str, Usage, str | None]]:
-    if path.suffix.lower() == ".xml":
+def _read(path: Path | Table) -> Iterator[tuple[str, Usage, str | None]]:
+    if isinstance(path, Path) and path.suffix.lower() == ".xml":
         usages, gold = read_labelled(path)
         for usage in usages:
             answer = gold.get(item_name(usage.lemma, usage.pos), {}).get(str(usage.id), {})
@@ -120,11 +131,10 @@ def _read(path: Path) -> Iterator[tuple[str, Usage, str | None]]:
     senses = {
         int(n): heaviest(answer) for answers in by_word.values() for n, answer in answers.items()
     }
-    usages, problems = list(read_usages(path))[::-1], []
+    usages, problems = {usage.place: usage for usage in read_usages(path)}, []
     for number, (where, row) in enumerate(rows):
         sense = senses[number]
-        if not is_blank(row.get(roles(tuple(row)).get("text", ""))):
-            usage = usages.pop()
+        if (usage := usages.get(where)) and usage.text:
             if _MISREAD_MARK in row:
                 cells = {name: _mended(as_text(cell)) for name, cell in row.items()}
                 usage = replace(
