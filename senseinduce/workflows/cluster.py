@@ -121,7 +121,7 @@ def cluster(
     return Clustered(usage_tags(frame, tags) if frame else tags, inventory)
 
 
-def _usages(given: Any, reading: dict[str, Any]) -> Iterator[Usage]:
+def _usages(given: Any, reading: Mapping[Any, Any]) -> Iterator[Usage]:
     for item in each_given(given, reading.get("text_field", "text")):
         if isinstance(item, Document):
             raise wrong_type("One of the usages", item, "a `Usage`, which names its word")

@@ -131,10 +131,10 @@ def _read(path: Path | Table) -> Iterator[tuple[str, Usage, str | None]]:
     senses = {
         int(n): heaviest(answer) for answers in by_word.values() for n, answer in answers.items()
     }
-    usages, problems = {usage.place: usage for usage in read_usages(path)}, []
+    placed, problems = {usage.place: usage for usage in read_usages(path)}, []
     for number, (where, row) in enumerate(rows):
         sense = senses[number]
-        if (usage := usages.get(where)) and usage.text:
+        if where in placed and (usage := placed[where]).text:
             if _MISREAD_MARK in row:
                 cells = {name: _mended(as_text(cell)) for name, cell in row.items()}
                 usage = replace(
