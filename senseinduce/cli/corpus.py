@@ -55,8 +55,11 @@ def demo(
 @app.command()
 @options.taking(language=options.language, reading=options.reading)
 def index(
-    corpus: Annotated[list[Path], Argument(help="Files, folders, or - for standard input.")],
     output: Annotated[Path, options.output("INDEX", "The folder to write.")],
+    corpus: Annotated[
+        list[Path] | None,
+        Argument(help="Files, folders, or - for standard input. Leave out to add only metadata."),
+    ] = None,
     append: Annotated[
         bool, Option("--append", help="Add to that index, under its own language settings.")
     ] = False,
@@ -69,6 +72,17 @@ def index(
             "en_core_web_sm. Slow; needs the parse extra.",
         ),
     ] = None,
+    metadata: Annotated[
+        Path | None, Option(metavar="TABLE", help="Join this table's fields, by file or by id.")
+    ] = None,
+    path_fields: Annotated[
+        str | None,
+        Option(metavar="PATTERN", help="Read fields from paths, as in '{genre}/{year}_*'."),
+    ] = None,
+    date_format: Annotated[
+        list[str] | None,
+        Option(metavar="[FIELD=]FORMAT", help="How ambiguous dates are written, as in %d/%m/%Y."),
+    ] = None,
     scheduler: options.Scheduler = None,
     *,
     reading: options.Keywords,
@@ -77,6 +91,19 @@ def index(
     """Index a corpus once, so that any word's senses come back at once."""
     if append and replace:
         raise SettingError("--append keeps what the index holds, and --replace drops it. Give one.")
+    added: options.Keywords = {
+        "metadata": metadata,
+        "path_fields": path_fields,
+        "date_format": date_format,
+    }
+    if not corpus or (any(added.values()) and corpus == [output]):
+        if replace or parse or not any(added.values()):
+            raise SettingError("Give the CORPUS to index: files, folders, or - for standard input.")
+        stored = si.Index.open(output)
+        check_settings(stored, language(stored.language.code))
+        note(f"The fields of {output} are now: {', '.join(stored.add_metadata(**added).fields)}.")
+        return
+    reading |= added
     keep_freed_memory()
     earlier = si.Index.open(output) if append else None
     code = earlier.language.code if earlier else "en"
@@ -91,8 +118,8 @@ def index(
             )
     words, documents = built.vocabulary.tokens, built.documents
     if earlier:
-        added = _size(words - earlier.vocabulary.tokens, documents - earlier.documents)
-        note(f"Added {added} to {output}, which now holds {_size(words, documents)}.")
+        grown = _size(words - earlier.vocabulary.tokens, documents - earlier.documents)
+        note(f"Added {grown} to {output}, which now holds {_size(words, documents)}.")
     else:
         note(f"Indexed {_size(words, documents)} into {output}.")
 
@@ -122,11 +149,14 @@ def info(
 
 
 def _field(about: dict[str, Any]) -> str:
+    kind = f"{about['type']}s, " * (about["type"] != "text")
+    if about["range"]:
+        kind = "{}s from {} to {}, ".format(about["type"], *about["range"])
     if about["distinct"] is None:
-        return f"in {about['documents']:,} documents, with many values"
+        return f"{kind}in {about['documents']:,} documents, with many values"
     commonest = {value[:30]: count for value, count in about["commonest"].items()}
     more = ", ..." * (about["distinct"] > len(commonest))
-    return f"{counted(about['distinct'], 'value')}: {_shown(commonest)}{more}"
+    return f"{kind}{counted(about['distinct'], 'value')}: {_shown(commonest)}{more}"
 
 
 def _shown(value: Any) -> str:

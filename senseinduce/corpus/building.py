@@ -24,6 +24,7 @@ from senseinduce.runtime.errors import InputError
 from senseinduce.runtime.parallel import task_map
 from senseinduce.runtime.reporting import note, option
 from senseinduce.runtime.store import Draft, Store
+lazy from senseinduce.corpus.added.additions import Additions
 lazy from senseinduce.io.files import File, accessing
 
 _BLOCK = 1 << 18  # bytes
@@ -38,7 +39,9 @@ class Builder:
         language: Language,
         earlier: Store | None = None,
         guard: Guard | None = None,
+        additions: Additions | None = None,
     ) -> None:
+        self._additions = additions
         self._draft = draft
         self.guard = guard  # of the index that this one replaces
         self.language = language
@@ -58,6 +61,14 @@ class Builder:
         if "texts" not in ledger:  # format 1 did not list them
             deque(self.repeats.sift(text for old in self._old_shards() for text in old.texts()), 0)
             self.repeats.tally.clear()
+
+    def admit(self, files: Sequence[File]) -> list[File]:
+        """The files whose text is to be added."""
+        if not self._additions:
+            return self.sources.admit(files)
+        new = self.sources.admit([file for file in files if not self._additions.is_table(file)])
+        self._additions.locate(new)
+        return new
 
     def write(self, batches: Iterable[list[Document]], name: str) -> None:
         """Make a shard of each batch, and commit. `name` is what messages call them."""
@@ -79,6 +90,8 @@ class Builder:
             "vocabulary": add("vocabulary", Vocabulary.schema.dump(vocabulary)),
             "shards": self._old + self._new,
         }
+        if self._additions:
+            content |= self._additions.write(self._draft, self._old + self._new)
         if self.guard:
             self.guard.check(content)
         self._draft.commit(content)

@@ -34,6 +34,7 @@ _MISSING = frozenset(
     ["", "na", "n/a", "#n/a", "nan", "nat", "<na>", "null", "none", "unknown", "n.d.", "-", "?"]
 )
 _DATE_NAME = re.compile(r"(^|[\W_])(date|datum|fecha|дата|datetime|timestamp|created|published)\b")
+_DOUBTFUL = re.compile(r"(\d\d?[-/. ]+\w+|[^\W\d]+\.? \d\d?)[-/., ]+(\d\d){1,2}\b")  # 1/2/2024
 _COMPARISON = re.compile(r"([<>]=?)\s*(.*)", re.S)
 _SAMPLE = 2000  # values, from which a field's type is told
 _folded_name = lru_cache(1024)(fold)
@@ -68,6 +69,10 @@ class Field:
     def value(self, text: str) -> Value:
         """A text of this field as its `kind`; None where it is missing, or else `Unreadable`."""
         return (text or None) if self.kind == "text" else self._values.get(fold(text))
+
+    def of(self, record: Record) -> Value:
+        """A document's `value`."""
+        return self.value(self.text(record))
 
     def matching(self, condition: str) -> set[str]:
         """The texts that meet a condition: `news`, `a*`, `>1945`, `1790..1899`, `!=news`...
@@ -277,7 +282,7 @@ def read_field(name: str, records: Iterable[Record]) -> Field:
 
     Args:
         name: In any case.
-        records: Each document's id and metadata: `Records(index)`, or a word's `documents`.
+        records: Each document's id and metadata: `index.records`, or a word's `documents`.
             They are gone through more than once.
 
     Raises:
@@ -285,7 +290,7 @@ def read_field(name: str, records: Iterable[Record]) -> Field:
 
     >>> dates = [("a", {"Date": "4 July 1776"}), ("b", {"Date": "1946-01"}), ("c", {})]
     >>> year = read_field("year", dates)
-    >>> year.kind, [year.value(year.text(record)) for record in dates]
+    >>> year.kind, [year.of(record) for record in dates]
     ('number', [1776, 1946, None])
     >>> year.matching("1700..1899")
     {'1776'}
@@ -301,6 +306,14 @@ def field_of(name: str, records: Iterable[Record]) -> Field:
     if (key := fold(name)) in ("year", "decade"):
         return _field(name, _years(key, records), records)
     return _field(name, _folder if key == "folder" else _stored(key), records)
+
+
+def report_ambiguous_dates(sample: Iterable[Record], records: Iterable[Record]) -> None:
+    """Only the fields that look doubtful in the sample are read."""
+    doubtful = {name for _, each in sample for name in each if _DOUBTFUL.match(str(each[name]))}
+    for field in (field_of(name, records) for name in sorted(doubtful)):
+        if field.kind == "date":
+            field.report_ambiguity()
 
 
 def _names(records: Iterable[Record]) -> dict[str, str]:

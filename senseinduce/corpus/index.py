@@ -8,17 +8,19 @@ from itertools import chain
 from typing import Any
 
 from senseinduce.corpus.building import Builder
+from senseinduce.corpus.fields import Field, Record, read_field, report_ambiguous_dates
 from senseinduce.corpus.language import Language
 from senseinduce.corpus.losses import Guard
 from senseinduce.corpus.parsing import Parser
-from senseinduce.corpus.shard import Shard
+from senseinduce.corpus.shard import Records, Shard
 from senseinduce.corpus.vocabulary import Vocabulary
 from senseinduce.io.records import Document, Usage
 from senseinduce.runtime.arrays import Array, unpack_json
 from senseinduce.runtime.cache import Cache
-from senseinduce.runtime.errors import StoreError
+from senseinduce.runtime.errors import SettingError, StoreError
 from senseinduce.runtime.files import PathLike, Scratch
-from senseinduce.runtime.store import INDEX, Store, drafting
+from senseinduce.runtime.store import INDEX, Draft, Store, drafting
+lazy from senseinduce.corpus.added.additions import Additions
 lazy from senseinduce.io.files import find_files
 lazy from senseinduce.io.frames import Tabular
 lazy from senseinduce.io.given import each_given
@@ -29,6 +31,7 @@ type Corpus = PathLike | Tabular | Iterable[PathLike | Document | Mapping[str, A
 
 SHARD_CHARACTERS = 16_000_000
 _RECORD_OVERHEAD = 100  # what a document costs beyond its text, so that tiny ones fill a shard too
+_SAMPLED_RECORDS = 200  # of a shard, to look for ambiguous dates in
 _OPEN_SHARDS = 32  # each holds a file descriptor, and in memory the pages that were read
 _OPEN_OF_MANY = 8  # a pass over more shards than stay open finds none open, so few are kept
 
@@ -76,6 +79,9 @@ class Index:
         parse: str | None = None,
         name: str | None = None,
         replace: bool = False,
+        metadata: Any = None,
+        path_fields: str | None = None,
+        date_format: str | Sequence[str] | None = None,
     ) -> Index:
         """Index a corpus, and return the index.
 
@@ -89,6 +95,7 @@ class Index:
             parse: A spaCy model that adds lemmas, parts of speech and dependency arcs.
             name: What messages call the corpus.
             replace: Whether to drop the documents of an index at `path` that the corpus lacks.
+            metadata, path_fields, date_format: As in `add_metadata`.
 
         Raises:
             StoreError: Documents would be lost. `append` adds to them.
@@ -102,13 +109,16 @@ class Index:
         if path is None:
             path = (scratch := Scratch()).path
         reading = {"text_field": text_field, "encoding": encoding, "format": format}
+        additions = Additions(metadata, path_fields, date_format)
         with drafting(path, INDEX, is_temporary=bool(scratch)) as draft:
             guard = None if replace else Guard.of(path)
-            _fill(Builder(draft, lang, guard=guard), corpus, parse, name, **reading)
+            _fill(Builder(draft, lang, None, guard, additions), corpus, parse, name, **reading)
             del guard  # so that the earlier parts are swept now
             index = cls.open(path)
         if scratch:
             index._scratch, index.cache = scratch, Cache()
+        else:
+            index._report_dates()
         return index
 
     def append(
@@ -119,12 +129,16 @@ class Index:
         encoding: str | None = None,
         format: str | None = None,
         parse: str | None = None,
+        metadata: Any = None,
+        path_fields: str | None = None,
+        date_format: str | Sequence[str] | None = None,
     ) -> Index:
         """Add documents under the same language settings.
 
         Args:
             corpus: A file that the index holds is refused, or passed over if it is in a folder.
             text_field, encoding, format, parse: As in `build`.
+            metadata, path_fields, date_format: As in `add_metadata`, for old documents and new.
 
         Returns:
             The grown index. This one stays as it was, so what was induced from it stays right.
@@ -133,16 +147,65 @@ class Index:
         >>> grown.documents - index.documents
         1
         """
+        reading = {"text_field": text_field, "encoding": encoding, "format": format}
+        additions = Additions(metadata, path_fields, date_format)
+
+        def write(draft: Draft, latest: Store) -> None:
+            builder = Builder(draft, Index._stored(latest).language, latest, None, additions)
+            _fill(builder, corpus, parse, None, **reading)
+
+        return self._changed(write)
+
+    def add_metadata(
+        self,
+        metadata: Any = None,
+        *,
+        path_fields: str | None = None,
+        date_format: str | Sequence[str] | None = None,
+    ) -> Index:
+        """Give the documents more fields, without reading their text again.
+
+        Args:
+            metadata: A table or a data frame, whose rows name documents by `file` or by `id`.
+            path_fields: A pattern of their paths or ids, such as `{genre}/{year}_*`.
+            date_format: How their dates are written: `%d/%m/%Y`, or `born=%m/%d/19%y`; or several.
+
+        Returns:
+            The changed index. This one stays as it was.
+
+        >>> notes = si.Index.build([si.Document("A bass swam by.", "1990_notes")])
+        >>> notes.add_metadata(path_fields="{year}_{genre}").fields
+        {'genre': 1, 'year': 1}
+        """
+        if not (additions := Additions(metadata, path_fields, date_format)):
+            raise SettingError("There is nothing to add. Give a table, a pattern or a date format.")
+
+        def write(draft: Draft, latest: Store) -> None:
+            for part in latest.stamps:
+                latest.read(part)  # which verifies it
+                draft.keep(part, latest)
+            draft.commit(latest.content | additions.write(draft, latest.content["shards"]))
+
+        return self._changed(write)
+
+    def _changed(self, write: Callable[[Draft, Store], None]) -> Index:
         if self.store is None:
             raise StoreError("This index is in memory, and cannot grow. Use `Index.build`.")
         path = self.store.path
-        reading = {"text_field": text_field, "encoding": encoding, "format": format}
         with drafting(path, INDEX, is_temporary=bool(self._scratch)) as draft:
-            latest = Index.open(path)  # another command may have appended since we were opened
-            _fill(Builder(draft, latest.language, latest.store), corpus, parse, None, **reading)
+            write(draft, Store(path, INDEX))  # another command may have written since we opened it
             index = Index.open(path)
         index._scratch = self._scratch
+        index._report_dates()
         return index
+
+    def _report_dates(self) -> None:
+        sample = (
+            shard.record(number)
+            for shard in map(self.shard, self.shards)
+            for number in range(0, shard.documents, shard.documents // _SAMPLED_RECORDS + 1)
+        )
+        report_ambiguous_dates(sample, self.records)
 
     @classmethod
     def open(cls, path: PathLike) -> Index:
@@ -181,6 +244,24 @@ class Index:
     def fields(self) -> dict[str, int]:
         """Each metadata field, and how many documents have it."""
         return dict(self.store.content["fields"]) if self.store else {}
+
+    @property
+    def records(self) -> Iterable[Record]:
+        """Each document's id and metadata, as they are stored."""
+        return Records(self.shard, self.shards)
+
+    def field(self, name: str) -> Field:
+        """Return a metadata field, with its type and each document's typed value.
+
+        Args:
+            name: In any case. `year` and `decade` may come from a date, and `folder` from `file`.
+
+        >>> dated = si.Index.build([si.Document("A bass.", "a", {"date": "4 July 1776"})])
+        >>> year = dated.field("year")
+        >>> [year.of(record) for record in dated.records], year.matching("1700..1799")
+        ([1776], {'1776'})
+        """
+        return read_field(name, self.records)
 
     @property
     def has_repeats(self) -> bool:
@@ -276,7 +357,7 @@ def _fill(
             raise wrong_type("An item among the corpus's paths", strays[0], "a path too")
         called = "Standard input" if os.fspath(first) == "-" else str(first)
         called += " (and the rest)" * (len(sources) > 1)
-        files = builder.sources.admit(find_files(sources, reading["format"]))
+        files = builder.admit(find_files(sources, reading["format"]))
         if builder.guard:
             builder.guard.check_files(files, is_slow=parse is not None)
         documents = builder.repeats.sift(read_documents(files, **reading), {f.name for f in files})

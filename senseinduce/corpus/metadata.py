@@ -1,17 +1,14 @@
 """Choosing documents by their metadata: the conditions of `where`."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
-from itertools import groupby, pairwise
 from typing import Any, cast
 from weakref import ref
 
 import numpy as np
-import orjson
 
-from senseinduce.corpus.fields import DERIVED, Field, Record, read_field
+from senseinduce.corpus.fields import DERIVED, Field, Record
 from senseinduce.corpus.values import fold
 from senseinduce.runtime.arrays import Array
 from senseinduce.runtime.errors import SettingError
@@ -24,19 +21,6 @@ type Where = str | Sequence[str] | Mapping[str, Any]
 
 _CONDITION = re.compile(r"(.+?)(!=|[<>]=?|=)(.*)", re.S)
 _SIGNS = ("<", ">", "!=", "=")
-
-
-@dataclass(frozen=True)
-class Records:
-    """The id and metadata of each of an index's documents, read afresh for each pass."""
-
-    index: Index
-
-    def __iter__(self) -> Iterator[Record]:
-        for shard in map(self.index.shard, self.index.shards):
-            data, bounds = shard.records.tobytes(), shard.record_bounds.tolist()
-            for record, _ in groupby(data[a:b] for a, b in pairwise(bounds)):  # pieces are alike
-                yield orjson.loads(record)
 
 
 def wanted_values(where: Where | None) -> dict[str, list[str]]:
@@ -107,7 +91,7 @@ def check_values(field: Field, conditions: list[str], *, is_range: bool = False)
 @lru_cache(8)  # `induce --all` asks for every word
 def _choice(index: ref[Index], name: str, *conditions: str) -> tuple[Field, set[str]]:
     """The field, and its texts that fit any value, range or pattern, and every comparison."""
-    field = read_field(name, Records(cast("Index", index())))
+    field = cast("Index", index()).field(name)
     choices = [field.matching(each) for each in conditions if not field.is_limit(each)]
     limits = [field.matching(each) for each in conditions if field.is_limit(each)]
     allowed = set[str]().union(*choices) if choices else set(field.counts)

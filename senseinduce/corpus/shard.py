@@ -1,8 +1,8 @@
 """A shard: some documents as integers, complete in itself."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
+from itertools import groupby, pairwise
 from operator import attrgetter
 from typing import Any, ClassVar
 
@@ -88,18 +88,13 @@ class Shard:
 
         cuts = np.concatenate([[0], starts[BLOCK::BLOCK], [document_bytes[-1]]]).astype(np.uint32)
         blocks = _compress([text[a:b].data for a, b in pairwise(cuts.tolist())])
-        records, record_bounds = bytearray(), [0]
-        for document in documents:  # orjson gives each result a 4 KB buffer, so none is kept
-            records += orjson.dumps([document.id, document.metadata])
-            record_bounds.append(len(records))
         return cls(
             **arrays,
             postings=postings,
             posting_bounds=posting_bounds,
             document_bounds=bounds,
             document_origins=np.column_stack([origins, [d.offset for d in documents]]),
-            records=np.frombuffer(records, np.uint8),
-            record_bounds=np.array(record_bounds, np.int64),
+            **pack_records(map(attrgetter("id", "metadata"), documents)),
             text=np.frombuffer(b"".join(blocks), np.uint8),
             block_bounds=offsets([len(block) for block in blocks]),
             block_characters=scanner.to_characters(text, cuts),
@@ -182,6 +177,28 @@ class Shard:
             starts=scanner.to_characters(text, starts) + origin,
             ends=scanner.to_characters(text, ends) + origin,
         )
+
+
+@dataclass(frozen=True)
+class Records:
+    """The id and metadata of each document of some shards, read afresh for each pass."""
+
+    shard: Callable[[int], Shard]
+    numbers: range
+
+    def __iter__(self) -> Iterator[tuple[str, dict[str, str]]]:
+        for shard in map(self.shard, self.numbers):
+            data, bounds = shard.records.tobytes(), shard.record_bounds.tolist()
+            for record, _ in groupby(data[a:b] for a, b in pairwise(bounds)):  # pieces are alike
+                yield orjson.loads(record)
+
+
+def pack_records(records: Iterable[tuple[str, dict[str, str]]]) -> Arrays:
+    data, bounds = bytearray(), [0]
+    for record in records:  # orjson gives each result a 4 KB buffer, so none is kept
+        data += orjson.dumps(record)
+        bounds.append(len(data))
+    return {"records": np.frombuffer(data, np.uint8), "record_bounds": np.array(bounds, np.int64)}
 
 
 @dataclass(frozen=True)

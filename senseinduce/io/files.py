@@ -51,6 +51,14 @@ def extensions(path: PurePath) -> tuple[str, str]:
     return (PurePath(path.stem).suffix.lower(), last) if last in COMPRESSORS else (last, "")
 
 
+def without_extensions(name: str) -> str:
+    """Only those of formats and compressors go, as other points belong to the name."""
+    for known in COMPRESSORS, _BY_EXTENSION:
+        stem, point, last = name.rpartition(".")
+        name = stem if point + last.lower() in known else name
+    return name
+
+
 def through(compression: str, file: IO[bytes], mode: str) -> AbstractContextManager[IO[bytes]]:
     """`file` as seen through a compressor, or as it is."""
     return COMPRESSORS[compression](file, mode) if compression else nullcontext(file)

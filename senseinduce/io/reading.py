@@ -91,14 +91,21 @@ def read_inputs(
 
 
 def read_rows(
-    source: PathLike | Table, *, encoding: str | None = None, format: str | None = None
+    source: PathLike | Table,
+    *,
+    encoding: str | None = None,
+    format: str | None = None,
+    telling: str = "text",
 ) -> Generator[tuple[str, dict[str, Any]]]:
-    """Stream the rows of any table, each after its place: "gold.csv, line 3"."""
+    """Stream the rows of any table, each after its place: "gold.csv, line 3".
+
+    A column with the `telling` name shows which row is the header.
+    """
     if isinstance(source, Table):
         yield from source.placed(source.rows())
         return
     for opened in open_sources([source], encoding, format, wanted=_TABLES):
-        for number, row in _rows(opened, "text"):
+        for number, row in _rows(opened, telling):
             yield opened.place(number), row
 
 

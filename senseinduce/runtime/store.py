@@ -11,7 +11,7 @@ import os
 import re
 import secrets
 import weakref
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -175,6 +175,10 @@ class Draft:
         """List a part that another process added, or one of the `earlier` state."""
         self._parts[part] = earlier.stamps[part] if earlier else None
         return part
+
+    def drop(self, parts: Iterable[str]) -> None:
+        for part in parts:
+            del self._parts[part]
 
     def commit(self, content: dict[str, Any]) -> None:
         with replacing(self.path / MANIFEST) as draft:

@@ -12,7 +12,7 @@ from senseinduce.analysis import ambiguity, shares
 from senseinduce.analysis.shares import Rating
 from senseinduce.corpus.fields import Record, read_field
 from senseinduce.corpus.index import Corpus, Index
-from senseinduce.corpus.metadata import Records, check_values
+from senseinduce.corpus.metadata import check_values
 from senseinduce.corpus.values import fold
 from senseinduce.runtime.errors import SettingError
 from senseinduce.runtime.files import PathLike
@@ -101,7 +101,7 @@ def discover(
     opened = open_inducer(source, **options)
     index = opened.index
     if contrast:
-        _check_sides(contrast, Records(index))
+        _check_sides(contrast, index.records)
     with tempfile.TemporaryDirectory(prefix="senseinduce-", ignore_cleanup_errors=True) as scratch:
         path = save or Path(scratch, "senses")
         options["background"] = opened.background

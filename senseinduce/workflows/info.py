@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from senseinduce.corpus.fields import Field
 from senseinduce.corpus.index import Index
 from senseinduce.corpus.inputs import open_index
 from senseinduce.corpus.lookup import near_spellings, other_lemmas, resolve
@@ -77,11 +78,15 @@ def _about_index(index: Index) -> dict[str, Any]:
         "arcs": index.has_arcs,
         "shards": len(index.shards),
         "bytes": sum(file.stat().st_size for file in store.path.rglob("*.arrays")) if store else 0,
-        "fields": {field: _about_field(n, values[field]) for field, n in index.fields.items()},
+        "fields": {
+            field: _about_field(field, n, values[field]) for field, n in index.fields.items()
+        },
     }
 
 
-def _about_field(documents: int, values: Counter[str]) -> dict[str, Any]:
+def _about_field(name: str, documents: int, values: Counter[str]) -> dict[str, Any]:
     distinct = len(values) if len(values) <= _TRACKED_VALUES else None
     commonest = dict(values.most_common(_SHOWN_VALUES)) if distinct else {}
-    return {"documents": documents, "distinct": distinct, "commonest": commonest}
+    field = Field(name, values, lambda record: record[1].get(name, ""))
+    facts = {"documents": documents, "distinct": distinct, "commonest": commonest}
+    return facts | {"type": field.kind, "range": field.extent() if distinct else None}
