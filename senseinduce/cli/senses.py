@@ -12,6 +12,7 @@ from senseinduce.runtime.reporting import note
 lazy from senseinduce.io.outputs import TABLES, Output
 lazy from senseinduce.io.writing import write_table
 lazy from senseinduce.workflows.show import sense_rows
+lazy from senseinduce.workflows.tag import no_place_for_fields
 
 app = Typer()
 
@@ -55,6 +56,10 @@ def tag(
         list[str] | None,
         Option("--word", metavar="WORD", help="Tag only this word. Repeat it for more."),
     ] = None,
+    fields: Annotated[
+        list[str] | None,
+        Option(metavar="A,B", help="Add these fields of each tag's document, or all."),
+    ] = None,
     replace: options.Replace = False,
     scheduler: options.Scheduler = None,
     threshold: Annotated[float, Option(metavar="P", help="Abstain below this confidence.")] = 0.0,
@@ -65,8 +70,13 @@ def tag(
     inventory = si.Inventory.open(senses)
     if words:
         inventory = inventory.only(words)
+    is_page = output and output.suffix.lower() == ".html"
+    if fields and is_page:
+        raise no_place_for_fields(".html")
+    if fields:
+        reading["fields"] = [name.strip() for each in fields for name in each.split(",")]
     with si.scheduler(scheduler):
-        write = si.highlight if output and output.suffix.lower() == ".html" else si.tag_corpus
+        write = si.highlight if is_page else si.tag_corpus
         write(inventory, inputs, output or "-", threshold=threshold, replace=replace, **reading)
 
 

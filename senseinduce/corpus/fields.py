@@ -296,7 +296,7 @@ def read_field(name: str, records: Iterable[Record]) -> Field:
     {'1776'}
     """
     if not any((field := field_of(name, records)).counts):
-        names = ", ".join(["id", *_names(records).values()])
+        names = ", ".join(["id", *field_names(records).values()])
         raise SettingError(f"No document has a field {name!r}. The fields are: {names}.")
     return field
 
@@ -316,7 +316,8 @@ def report_ambiguous_dates(sample: Iterable[Record], records: Iterable[Record]) 
             field.report_ambiguity()
 
 
-def _names(records: Iterable[Record]) -> dict[str, str]:
+def field_names(records: Iterable[Record]) -> dict[str, str]:
+    """One spelling of each, by its folded name."""
     return {_folded_name(name): name for _, metadata in records for name in metadata}
 
 
@@ -369,7 +370,7 @@ def _years_of(value: Value) -> tuple[int, ...]:
 
 def _date_field(records: Iterable[Record], is_needed: bool) -> Field | None:
     """The field `date`; or, if it `is_needed`, the only one that holds dates."""
-    names = _names(records)
+    names = field_names(records)
     if "date" in names:
         return _field("date", _stored("date"), records)
     others = [n for key, n in names.items() if is_needed and key not in ("year", "decade")]

@@ -1,17 +1,14 @@
 """Texts that are given again, known by their content."""
 
 import codecs
-import pickle
-import tempfile
 from collections.abc import Container, Iterable, Iterator
 from itertools import chain
-from pathlib import Path
 
 import xxhash
 
 from senseinduce.io.records import Document
-from senseinduce.runtime.files import writing
 from senseinduce.runtime.reporting import note
+from senseinduce.runtime.spool import Spool
 
 _BOM = codecs.BOM_UTF8
 _RETURN = ord("\r")
@@ -65,7 +62,7 @@ class Repeats:
                     yield from whole
                     whole = []
                 else:
-                    whole = _after_reading(whole)
+                    whole = Spool(whole)
                 key = content.key()
             else:  # the same digest, at a third of the cost for a tweet
                 body = _unix(first.text.encode("utf-8", "replace").removeprefix(_BOM).strip())
@@ -127,21 +124,3 @@ class _Content:
 
 def _unix(text: bytes) -> bytes:
     return text.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if _RETURN in text else text
-
-
-def _after_reading(pieces: Iterable[Document]) -> Iterator[Document]:
-    """Read them all now, and give them back from the temporary folder."""
-
-    def spooled() -> Iterator[Document | None]:
-        with writing(Path(tempfile.gettempdir())), tempfile.TemporaryFile() as file:
-            count = 0
-            for piece in pieces:
-                pickle.dump(piece, file)
-                count += 1
-            file.seek(0)
-            yield None
-            for _ in range(count):
-                yield pickle.load(file)
-
-    next(stream := spooled())
-    return filter(None, stream)

@@ -1,6 +1,6 @@
 """Writing the tags of a whole corpus, a column at a time: as a table, or into its text."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import cache
@@ -17,6 +17,7 @@ from senseinduce.corpus.index import Index
 from senseinduce.corpus.scanner import SENTENCE
 from senseinduce.runtime.arrays import Array, offsets
 from senseinduce.runtime.parallel import slices
+from senseinduce.senses.carried import Column
 from senseinduce.senses.tagger import NO_EVIDENCE, STEPS, UNSURE, Answers, Tagged
 
 Shards = Iterable[tuple[Index, Tagged]]
@@ -27,7 +28,7 @@ _FIELDS = "id lemma start end sense confidence scores clues label wordnet pos do
 _SCHEMA = pl.Schema({name: _NUMBERS.get(name, pl.String) for name in _FIELDS.split()})
 
 
-def write_parquet(shards: Shards, path: Path) -> None:
+def write_parquet(shards: Shards, path: Path, carried: Mapping[str, Column]) -> None:
     """With the columns that `write_tags` gives, and nulls where it would leave one out."""
     frames: Queue[pl.DataFrame | None] = Queue(2)
 
@@ -44,20 +45,22 @@ def write_parquet(shards: Shards, path: Path) -> None:
 
     # Polars pulls its rows from a thread of its own, which would swallow our errors and Ctrl-C.
     with path.open("wb") as file, ThreadPoolExecutor(1) as writer:
-        source = register_io_source(handed_over, schema=_SCHEMA)
+        schema = pl.Schema(_SCHEMA | {name: column.type for name, column in carried.items()})
+        source = register_io_source(handed_over, schema=schema)
         sink = writer.submit(source.sink_parquet, file, compression_level=1)
         try:
-            for frame in _frames(shards, as_json=False):
+            for frame in _frames(shards, carried, as_json=False):
                 hand_over(frame)
         finally:
             hand_over(None)
         sink.result()
 
 
-def write_json_lines(shards: Shards, file: IO[bytes]) -> None:
+def write_json_lines(shards: Shards, file: IO[bytes], carried: Mapping[str, Column]) -> None:
     """The lines that `write_tags` gives."""
-    for frame in _frames(shards, as_json=True):
-        fields = [pl.lit(f'"{name}":') + pl.col(name).cast(pl.String) for name in frame.columns]
+    for frame in _frames(shards, carried, as_json=True):
+        named = enumerate(map(_json, frame.columns))
+        fields = [pl.lit(f"{name}:") + pl.nth(at).cast(pl.String) for at, name in named]
         line = "{" + pl.concat_str(fields, separator=",", ignore_nulls=True) + "}\n"
         file.write(_bytes(frame.select(line).to_series()))
 
@@ -95,7 +98,7 @@ def _outermost(tagged: Tagged) -> Array:
     return rows[tagged.firsts[rows] > covered]
 
 
-def _frames(shards: Shards, as_json: bool) -> Iterator[pl.DataFrame]:
+def _frames(shards: Shards, carried: Mapping[str, Column], as_json: bool) -> Iterator[pl.DataFrame]:
     """Each field's values; or each value as JSON, and null where a line leaves the field out."""
 
     def texts(values: Iterable[Any]) -> pl.Series:
@@ -117,7 +120,14 @@ def _frames(shards: Shards, as_json: bool) -> Iterator[pl.DataFrame]:
         keys.extend(optional([None]))  # and what a word says that was never mapped
         is_mapped = np.array([word.is_mapped for word in names], bool)
         score_pieces = _score_pieces(id for word in names for id in word.ids)
-        document_ids = [shard.record(document)[0] for document in range(shard.documents)]
+        records = list(map(shard.record, range(shard.documents)))
+        document_ids = [id for id, _ in records]
+        fields = {
+            name: texts(map(column.cell, records))
+            if as_json
+            else pl.Series(list(map(column.cell, records)), dtype=column.type)
+            for name, column in carried.items()
+        }
         stems, documents = texts(f"{id}:" for id in document_ids), optional(document_ids)
         if as_json:
             stems = stems.str.strip_suffix('"')
@@ -147,7 +157,8 @@ def _frames(shards: Shards, as_json: bool) -> Iterator[pl.DataFrame]:
                 "document": documents.gather(document_rows),
                 "reason": reasons.gather(np.where(is_sure, 0, 1 + (answers.senses >= 0))),
             }
-            yield pl.select(**columns)
+            carrying = (cells.gather(document_rows).alias(name) for name, cells in fields.items())
+            yield pl.select(**columns).hstack(list(carrying))
 
 
 def _scores(answers: Answers, first_senses: Array, pieces: pl.Series) -> pl.Series:

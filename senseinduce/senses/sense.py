@@ -79,6 +79,8 @@ class Tag:
         clues: The words that decided it.
         row, choices: A usage's own columns; and its word's ids and labels, for `teach` to read.
         wordnet: The sense's key, if it has one. `as_dict` gives it where the word `is_mapped`.
+        metadata: In running text, its document's fields as they are stored.
+        fields: Those that `tag` was asked to carry, typed, under names such as `document_year`.
 
     >>> senses.tag("He played bass in a jazz trio.")[0].as_dict()["id"]
     '1:10'
@@ -100,12 +102,13 @@ class Tag:
     wordnet: str | None = None
     is_mapped: bool = field(default=False, repr=False)
     choices: str | None = field(default=None, repr=False, compare=False)
+    metadata: dict[str, str] = field(default_factory=dict, repr=False, compare=False)
+    fields: dict[str, Any] = field(default_factory=dict, repr=False)
 
     def as_dict(self) -> dict[str, Any]:
         """One JSON line of `tag`."""
         always = ("id", "lemma", "start", "end", "sense", "confidence", "scores", "clues", "label")
         mapped = ("wordnet",) if self.is_mapped else ()
         optional = {name: getattr(self, name) for name in ("pos", "document", "reason")}
-        return {name: getattr(self, name) for name in always + mapped} | {
-            name: value for name, value in optional.items() if value
-        }
+        line = {name: getattr(self, name) for name in always + mapped}
+        return line | {name: value for name, value in optional.items() if value} | self.fields

@@ -245,11 +245,11 @@ class Tagged:
         record = cache(index.shard(self.number).record)
         for rows in slices(len(self), _ROWS_AT_ONCE):
             names = [self.names[word] for word in self.words[rows].tolist()]
-            ids = [record(document)[0] for document in self.documents[rows].tolist()]
+            records = map(record, self.documents[rows].tolist())
             spans = self.starts[rows].tolist(), self.ends[rows].tolist()
             tags = [
-                Tag(f"{id}:{start}", word_names.lemma, start, end, pos=word_names.pos, document=id)
-                for word_names, id, start, end in zip(names, ids, *spans, strict=True)
+                Tag(f"{id}:{start}", word.lemma, start, end, pos=word.pos, document=id, metadata=m)
+                for word, (id, m), start, end in zip(names, records, *spans, strict=True)
             ]
             self.answers[rows].fill(tags, names, index, self.threshold)
             yield from tags

@@ -2,7 +2,7 @@
 
 import dataclasses
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, groupby, tee
 from typing import Any, overload
 
@@ -23,9 +23,10 @@ from senseinduce.io.memory import wrong_type
 from senseinduce.io.outputs import PAGES, TAGS, TAGS_OR_TEXT, Output
 from senseinduce.io.records import Document, Usage
 from senseinduce.io.writing import write_table
-from senseinduce.runtime.errors import InputError
+from senseinduce.runtime.errors import InputError, SettingError
 from senseinduce.runtime.files import PathLike
-from senseinduce.runtime.reporting import note
+from senseinduce.runtime.reporting import note, option
+from senseinduce.senses.carried import Column, Corpus, carrying, columns_of, is_all, names_in
 from senseinduce.senses.frames import tag_frame
 from senseinduce.senses.inventory import Inventory, as_inventory
 from senseinduce.senses.sense import Tag
@@ -36,19 +37,35 @@ lazy from senseinduce.senses import export
 _NOTHING_FOUND = "None of the inventory's words is in the input."
 _FLAT = {".csv", ".tsv", ".xlsx", ".parquet"}
 _FROM_THE_USAGE = {"id", "lemma", "pos", "start", "end"}
+type Fields = str | Sequence[str]
 Passages = Iterator[tuple[Document, list[Tag]]]
 
 
 @overload
 def tag(
-    senses: Inventory | PathLike, inputs: Tabular, *, threshold: float = 0.0, **reading: Any
+    senses: Inventory | PathLike,
+    inputs: Tabular,
+    *,
+    threshold: float = 0.0,
+    fields: Fields = (),
+    **reading: Any,
 ) -> Any: ...
 @overload
 def tag(
-    senses: Inventory | PathLike, inputs: Inputs, *, threshold: float = 0.0, **reading: Any
+    senses: Inventory | PathLike,
+    inputs: Inputs,
+    *,
+    threshold: float = 0.0,
+    fields: Fields = (),
+    **reading: Any,
 ) -> Iterator[Tag]: ...
 def tag(
-    senses: Inventory | PathLike, inputs: Inputs, *, threshold: float = 0.0, **reading: Any
+    senses: Inventory | PathLike,
+    inputs: Inputs,
+    *,
+    threshold: float = 0.0,
+    fields: Fields = (),
+    **reading: Any,
 ) -> Any:
     """Return a stream of tags, one for each usage or occurrence of the inventory's words.
 
@@ -57,20 +74,36 @@ def tag(
         inputs: Files, folders, indexes or `-`; a list of texts, `Document`s or `Usage`s; or a data
             frame or a Series, whose tags are a frame of its kind, under its index.
         threshold: The confidence below which a usage gets no sense.
+        fields: Those of its document's fields that each tag carries, or `all`. A frame's tags
+            always have all its columns.
         **reading: `text_field`, `encoding` and `format`, as in `Index.build`.
 
     >>> [tag.lemma for tag in si.tag(senses, si.Document("Cranes eat bass.", "notes"))]
     ['crane', 'bass']
+    >>> dated = si.Document("Cranes eat.", "notes", {"date": "4 July 1776"})
+    >>> [tag.fields for tag in si.tag(senses, dated, fields=["date", "year"])]
+    [{'document_date': '1776-07-04', 'document_year': 1776}]
     """
     tagger = Tagger(as_inventory(senses), threshold)
     check_keywords(reading)
     if frame := as_frame(inputs, reading.get("text_field", "text")):
+        if not is_all(fields) and (absent := set(names_in(fields)) - set(frame.data.columns)):
+            raise SettingError(f"{frame} has no column {min(absent)!r} for its tags to carry.")
         return tag_frame(frame, lambda texts: with_summary(tagger.tag(texts)))
+    carried, corpora = _opened(each_input(inputs, **reading), fields, reading)
     runs = (
         tagger.tag_index(corpus) if isinstance(corpus, Index) else tagger.tag(corpus)
-        for corpus in open_inputs(each_input(inputs, **reading), **reading)
+        for corpus in corpora
     )
-    return with_summary(each for run in runs for each in run)
+    tags = with_summary(each for run in runs for each in run)
+    return carrying(tags, carried) if carried else tags
+
+
+def _opened(
+    inputs: Inputs, fields: Fields, reading: dict[str, Any]
+) -> tuple[dict[str, Column], Iterable[Corpus]]:
+    corpora = open_inputs(inputs, **reading)
+    return columns_of(fields, corpora) if fields else ({}, corpora)
 
 
 def tag_corpus(
@@ -79,13 +112,14 @@ def tag_corpus(
     path: PathLike | None,
     *,
     threshold: float = 0.0,
+    fields: Fields = (),
     replace: bool = False,
     **reading: Any,
 ) -> None:
     """Tag as `tag` does, and write as `write_tags` does; but an index goes many times faster.
 
     Args:
-        senses, inputs, threshold, **reading: As in `tag`.
+        senses, inputs, threshold, fields, **reading: As in `tag`.
         path: As in `write_tags`; or .txt for a sentence a line, with tokens like bass#2.
         replace: As in `write_tags`.
 
@@ -94,22 +128,32 @@ def tag_corpus(
     sources = list(each_input(inputs, **reading))
     output = Output(path, TAGS_OR_TEXT, sources, replace=replace)
     extension = output.extension
+    if fields and extension in (".txt", ".key"):
+        raise no_place_for_fields(extension)
     has_columns = extension in (".jsonl", ".ndjson", ".parquet") and all(map(is_index, sources))
     if extension != ".txt" and not has_columns:
-        write_as_table(tag(senses, sources, threshold=threshold, **reading), output)
+        write_as_table(tag(senses, sources, threshold=threshold, fields=fields, **reading), output)
         return
-    shards = _shards(Tagger(as_inventory(senses), threshold), open_inputs(sources, **reading))
+    carried, corpora = _opened(sources, fields, reading)
+    shards = _shards(Tagger(as_inventory(senses), threshold), corpora)
     if extension == ".parquet":
         with output.draft() as draft:
-            export.write_parquet(shards, draft)
-    else:
-        with output.stream() as stream:
-            (export.write_text if extension == ".txt" else export.write_json_lines)(shards, stream)
+            export.write_parquet(shards, draft, carried)
+        return
+    with output.stream() as stream:
+        if extension == ".txt":
+            export.write_text(shards, stream)
+        else:
+            export.write_json_lines(shards, stream, carried)
 
 
-def _shards(
-    tagger: Tagger, corpora: Iterable[Index | Iterable[Document | Usage]]
-) -> Iterator[tuple[Index, Tagged]]:
+def no_place_for_fields(extension: str) -> SettingError:
+    return SettingError(
+        f"A {extension} has no place for {option('fields')}. Write a table, such as .csv or .jsonl."
+    )
+
+
+def _shards(tagger: Tagger, corpora: Iterable[Corpus]) -> Iterator[tuple[Index, Tagged]]:
     count = 0
     for corpus in corpora:
         running = corpus if isinstance(corpus, Index) else map(_running_text, corpus)

@@ -2,6 +2,7 @@ import datetime
 import shutil
 from pathlib import Path
 
+import polars as pl
 import pytest
 import xlsxwriter
 
@@ -153,3 +154,8 @@ def test_an_index_of_the_first_release_takes_a_table(tmp_path, run, sample_sense
     late = list(si.search(new, "bass", sample_senses, where=f"year>={middle}").rows())
     assert {r["id"] for r in late} == {r["id"] for r in hits[1] if r["document_year"] >= middle}
     assert new.append(dated("1990")).documents == old.documents + 1
+
+
+def test_a_data_frame_is_a_table():
+    frame = pl.DataFrame({"id": [1, 0], "pages": [12, None]})
+    assert column(built(dated("1900", "1901"), metadata=frame)[0], "pages") == [None, "12"]

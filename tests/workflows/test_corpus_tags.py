@@ -91,8 +91,8 @@ def test_an_index_without_the_words_gives_an_empty_table(senses, tmp_path, caplo
 def test_an_interruption_leaves_the_earlier_table(senses, index, tmp_path, monkeypatch):
     frames = corpus_tags._frames
 
-    def interrupted(shards, as_json):
-        yield next(frames(shards, as_json))
+    def interrupted(shards, carried, as_json):
+        yield next(frames(shards, carried, as_json))
         raise KeyboardInterrupt
 
     tag_corpus(senses, index, output := tmp_path / "out.parquet", threshold=0.9)

@@ -97,7 +97,7 @@ class _Extended:
 
 
 def _report_replaced(records: _Extended) -> None:
-    counts, first = Counter[str](), {}
+    counts, first = Counter[str](), dict[str, str]()
     for record in records.stored if records.sources else ():
         now = {fold(name): value for name, value in records.extend(record)[1].items()}
         for name, old in record[1].items():
