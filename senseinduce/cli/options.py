@@ -13,7 +13,9 @@ from senseinduce.runtime.errors import SettingError
 lazy from senseinduce.corpus.language import Language
 lazy from senseinduce.io.reading import read_lemmas, read_stop_words
 
-_FORMATS = "Read as text, jsonl, csv, tsv, xlsx, parquet, conllu, vertical or xml."
+_FORMATS = (
+    "Read as text, pdf, docx, html, epub, jsonl, csv, tsv, xlsx, parquet, conllu, vertical or xml."
+)
 
 Senses = Annotated[Path, Argument(metavar="SENSES", help="An inventory, as `induce -o` saves it.")]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]

@@ -152,9 +152,14 @@ class Sources:
 
     def __init__(self, saved: Mapping[str, Any] | None = None) -> None:
         self.entries = [Entry(*entry) for entry in saved["files"]] if saved else []
+        self._unread: set[str] = set()
 
     def to_json(self) -> dict[str, Any]:
-        return {"files": list(map(tuple, self.entries))}
+        return {"files": [tuple(each) for each in self.entries if each.name not in self._unread]}
+
+    def forget(self, file: File) -> None:
+        """A file that could not be read is not held, and may be given again."""
+        self._unread.add(file.name)
 
     def admit(self, files: Sequence[File]) -> list[File]:
         """Record the new files and return them, named apart from the old ones.
@@ -179,7 +184,8 @@ class Sources:
                 if not file.in_folder:
                     raise InputError(f"The index already holds {old[-1]}. Nothing was added.")
                 continue
-            for entry in by_filename.get(_filename(file.name), ()):
+            # A PDF grows when it is annotated, and is then known by its text.
+            for entry in by_filename.get(_filename(file.name), ()) if file.format != "pdf" else ():
                 if 0 < entry.size < file.size and _starts_with(file.path, entry):
                     raise InputError(
                         f"The index already holds the first {entry.size:,} bytes of {file}. Put "

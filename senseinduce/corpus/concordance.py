@@ -26,6 +26,7 @@ class Example:
         document, offset, metadata: Its document's id, where the line starts there, and its fields.
         clues: The words that decided its sense.
         cluster: Its fine cluster.
+        page: In a PDF, the word's page, from 1.
 
     >>> line = senses["bass"].senses[0].examples[0]
     >>> line.text[line.start : line.end].lower()[:4]
@@ -40,6 +41,12 @@ class Example:
     metadata: dict[str, str] = field(default_factory=dict)
     clues: tuple[str, ...] = ()
     cluster: int = 0
+    page: int | None = None
+
+    @property
+    def source(self) -> tuple[str, str]:
+        """What to call its document, and its page there as `, p. 12` or nothing."""
+        return self.metadata.get("title") or self.document, f", p. {self.page}" * bool(self.page)
 
 
 def lines_of(index: Index, found: Occurrences) -> Iterator[Example]:
@@ -68,13 +75,15 @@ def _line(index: Index, number: int, first: int, last: int) -> Example:
     document = int(shard.document_of(np.array(first)))
     in_shard, in_source = shard.document_origins[document]
     document_id, metadata = shard.record(document)
+    origin = int(passage.origin - in_shard + in_source)
     return Example(
         text=passage.text[opening:closing],
         start=int(start - opening),
         end=int(end - opening),
         document=document_id,
-        offset=int(passage.origin + opening - in_shard + in_source),
+        offset=origin + int(opening),
         metadata=metadata,
+        page=shard.page_of(document, origin + int(start)),
     )
 
 

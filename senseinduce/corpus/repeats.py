@@ -84,7 +84,9 @@ class Repeats:
             count, earliest = self.tally.get(kind, (0, id))
             self.tally[kind] = count + 1, earliest
             if is_new_row:
-                yield from (Repeat(p.text, p.id, p.metadata, p.offset, p.tokens) for p in whole)
+                yield from (
+                    Repeat(p.text, p.id, p.metadata, p.offset, p.tokens, p.pages) for p in whole
+                )
 
     def report(self) -> None:
         for kind, (count, first) in self.tally.items():

@@ -34,7 +34,7 @@ class Shard:
     schema: ClassVar = Schema(
         "entries tokens gaps postings posting_bounds document_bounds document_origins records "
         "record_bounds text block_bounds block_characters elides heads relations relation_names "
-        "joins repeats"
+        "joins repeats page_starts page_bounds"
     )
 
     entries: Array  # packed strings, their fields split by tabs
@@ -57,6 +57,9 @@ class Shard:
     joins: Array = field(default_factory=lambda: np.empty(0, np.int64))
     # The documents whose text is counted under another id.
     repeats: Array = field(default_factory=lambda: np.empty(0, np.int64))
+    # Where each document's pages start in its source. Both are empty if none has pages.
+    page_starts: Array = field(default_factory=lambda: np.empty(0, np.int64))
+    page_bounds: Array = field(default_factory=lambda: np.empty(0, np.int64))
 
     @classmethod
     def of(cls, documents: Sequence[Document], language: Language) -> Shard:
@@ -84,6 +87,9 @@ class Shard:
         if any(map(attrgetter("tokens"), documents)):
             places = scanner.to_characters(text, starts), scanner.to_characters(text, ends)
             arrays = annotate(documents, origins, *places, **arrays)
+        if any(map(attrgetter("pages"), documents)):
+            arrays["page_starts"] = np.array([start for d in documents for start in d.pages])
+            arrays["page_bounds"] = offsets([len(document.pages) for document in documents])
         postings, posting_bounds = _invert(arrays["tokens"])
 
         cuts = np.concatenate([[0], starts[BLOCK::BLOCK], [document_bytes[-1]]]).astype(np.uint32)
@@ -146,6 +152,13 @@ class Shard:
         start, stop = self.record_bounds[document : document + 2]
         record: Any = orjson.loads(self.records[start:stop].data)
         return record[0], record[1]
+
+    def page_of(self, document: int, offset: int) -> int | None:
+        """The page, from 1, of that character of a document, if it has pages."""
+        if not len(self.page_bounds):
+            return None
+        start, stop = self.page_bounds[document : document + 2]
+        return int(np.searchsorted(self.page_starts[start:stop], offset, side="right")) or None
 
     def spans(self, firsts: Array, lasts: Array) -> tuple[Array, Array, Array]:
         """Each rising run of tokens' document, and its start and end there in characters."""

@@ -4,6 +4,7 @@ import bz2
 import gzip
 import lzma
 import os
+import re
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
@@ -38,7 +39,13 @@ FORMATS = {
     "conllu": (".conllu", ".conll"),
     "vertical": (".vrt", ".vert"),
     "xml": (".xml", ".tei"),
+    "pdf": (".pdf",),
+    "docx": (".docx", ".docm", ".dotx", ".doc"),
+    "html": (".html", ".htm", ".xhtml", ".shtml"),
+    "epub": (".epub",),
 }
+DOCUMENT_FORMATS = ("pdf", "docx", "html", "epub")
+_OPENINGS = re.compile(rb"(?P<pdf>%PDF-)|(\xef\xbb\xbf)?\s*(?P<html><(!doctype )?html[\s>])", re.I)
 _BY_EXTENSION = {extension: name for name, known in FORMATS.items() for extension in known}
 UNKNOWN = "unknown"  # no name tells: JSON if it starts so, and otherwise as "text"
 # Told of each path that is about to be read, so that an output under way can refuse it.
@@ -57,6 +64,12 @@ def without_extensions(name: str) -> str:
         stem, point, last = name.rpartition(".")
         name = stem if point + last.lower() in known else name
     return name
+
+
+def format_by(opening: bytes) -> str:
+    """Of a file whose name tells nothing, as when a crawler saved it or it is piped."""
+    found = _OPENINGS.match(opening)
+    return (found and found.lastgroup) or UNKNOWN
 
 
 def through(compression: str, file: IO[bytes], mode: str) -> AbstractContextManager[IO[bytes]]:
@@ -157,6 +170,9 @@ def _format_of(path: Path) -> str | None:
 def _file(path: Path, name: str, format: str) -> File:
     with accessing(path):
         size = path.stat().st_size
+        if format == UNKNOWN and path.is_file():
+            with path.open("rb") as file:
+                format = format_by(file.read(1000))
     return File(path, _printable(name), format, size if size or path.is_file() else None)
 
 

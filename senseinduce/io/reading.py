@@ -1,7 +1,7 @@
 """The readers of documents, usages, rows and word lists. Each sends a file to its parser."""
 
 import re
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from itertools import chain, count
 from pathlib import Path
 from typing import Any
@@ -9,7 +9,8 @@ from typing import Any
 from senseinduce.io.binary import parquet_rows, workbook_rows
 from senseinduce.io.conllu import conllu_documents
 from senseinduce.io.delimited import delimited_rows
-from senseinduce.io.files import UNKNOWN, File, extensions
+from senseinduce.io.documents import open_files
+from senseinduce.io.files import DOCUMENT_FORMATS, UNKNOWN, File, extensions
 from senseinduce.io.jsonl import is_json, json_rows
 from senseinduce.io.markup import with_root, xml_events
 from senseinduce.io.memory import Table
@@ -37,9 +38,16 @@ def read_documents(
     text_field: str = "text",
     encoding: str | None = None,
     format: str | None = None,
+    on_unread: Callable[[File], None] = lambda file: None,
 ) -> Iterator[Document]:
-    """Stream the documents in files, folders, or "-" for standard input."""
-    for source in open_sources(sources, encoding, format):
+    """Stream the documents in files, folders, or "-" for standard input.
+
+    `on_unread` is told of each PDF, Word, HTML or EPUB file that is passed over.
+    """
+    for source in open_files(sources, encoding, format, on_unread):
+        if isinstance(source, Document):
+            yield source
+            continue
         if _is_table(source):
             yield from table_documents(source, _rows(source, text_field), text_field)
             continue
@@ -80,8 +88,10 @@ def read_inputs(
 ) -> Iterator[Document | Usage]:
     """Stream usages from the files that name a target word, and documents from the others."""
     numbers = count(1)
-    for source in open_sources(sources, encoding, format):
-        if not _is_table(source):
+    for source in open_files(sources, encoding, format):
+        if isinstance(source, Document):
+            yield source
+        elif not _is_table(source):
             yield from _not_table(source, numbers)
         elif first := next(rows := _rows(source, text_field), None):
             if "lemma" in roles(tuple(first[1]), text_field):
@@ -157,7 +167,7 @@ def _is_table(source: Source) -> bool:
 
 def _rows(source: Source, text_field: str) -> Iterator[Row]:
     """The file as a table. A .txt file is one too: spreadsheets save "Unicode text" so."""
-    if source.file.format in ("conllu", "vertical", "xml"):
+    if source.file.format in ("conllu", "vertical", "xml", *DOCUMENT_FORMATS):
         raise source.error(None, "this is not a table. Give JSON Lines, CSV, xlsx or Parquet.")
     if source.file.format == "xlsx":
         return workbook_rows(source, text_field)

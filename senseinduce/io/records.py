@@ -34,6 +34,7 @@ class Document:
         metadata: Its fields, such as year or genre.
         offset: How many characters of the whole document precede this piece.
         tokens: What a treebank or a parser says of its words.
+        pages: Where each page starts in the whole document, in characters.
 
     >>> si.Index.build([si.Document("A bass swam by.", "notes", {"year": "1990"})]).fields
     {'year': 1}
@@ -44,6 +45,7 @@ class Document:
     metadata: dict[str, str] = field(default_factory=dict)
     offset: int = 0
     tokens: list[Token] | None = None
+    pages: tuple[int, ...] = ()
 
 
 @dataclass(slots=True)

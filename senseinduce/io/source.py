@@ -26,7 +26,7 @@ _EXPANSION_LIMIT = 200  # times, once past that size; prose expands about four t
 _SUSPECT = 1 << 20  # bytes at that rate, after which we look ahead
 
 # Given every code page, the detector takes one "ï" for Latvian. An XML file names its own.
-_DETECTED = (
+DETECTED = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *("cp1252", "cp1251"),
 )
@@ -84,6 +84,11 @@ class Source:
                 "that the file is what its name says. A longer document can be a plain text "
                 "file, or a line of JSON Lines.",
             )
+
+    @cached_property
+    def opening(self) -> bytes:
+        """The first of the `raw_blocks`, which it is taken from."""
+        return next(self.raw_blocks, b"")
 
     @cached_property
     def head(self) -> bytes:
@@ -167,7 +172,7 @@ class Source:
                 ) from error
 
     def _as_utf8(self) -> Iterator[bytes]:
-        first = next(self.raw_blocks, b"")
+        first = self.opening
         encoding = self.encoding or self._detect(first)
         blocks = chain([first], self.raw_blocks)
         if codecs.lookup(encoding).name in ("ascii", "utf-8", "utf-8-sig"):
@@ -177,7 +182,7 @@ class Source:
 
     def _detect(self, block: bytes) -> str:
         sample = block if len(block) < BLOCK else block.rsplit(b" ", 1)[0]  # whole characters
-        among = None if block.startswith(b"<?xml") else _DETECTED
+        among = None if block.startswith(b"<?xml") else DETECTED
         encoding = chardet.detect(sample, max_bytes=BLOCK, include_encodings=among)["encoding"]
         if encoding is None:
             raise self._binary(block)

@@ -43,7 +43,7 @@ class Pool:
         task = secrets.token_hex(8), pickle.dumps(function), listener.get().flags
         submit = partial(self.submit, _run, *task)
         with self.explaining():
-            for result, notes in _in_order(submit, items, 2 * self.workers(), description):
+            for result, notes in in_order(submit, items, 2 * self.workers(), description):
                 for message in notes:
                     note(message)
                 yield result
@@ -86,7 +86,7 @@ def parallel_map[T, R](
         return pool.submit(copy_context().run, function, item)  # with the caller's listener
 
     try:
-        yield from _in_order(submit, items, workers + 1, description)
+        yield from in_order(submit, items, workers + 1, description)
     finally:
         pool.shutdown(cancel_futures=True)
 
@@ -160,7 +160,7 @@ def process_map[T, R](
         yield from task_map(function, items, description)
         return
     # Unlike multiprocessing's, these workers never import the user's script, and are not forked.
-    executor = ProcessPoolExecutor(workers, initializer=_serve, initargs=(os.getpid(),))
+    executor = ProcessPoolExecutor(workers, initializer=serve, initargs=(os.getpid(),))
     try:
         pool = Pool(executor.submit, lambda: workers, _explaining_processes)
         yield from pool.map(function, items, description)
@@ -168,7 +168,7 @@ def process_map[T, R](
         executor.shutdown(kill_workers=True)
 
 
-def _in_order[T, R](
+def in_order[T, R](
     submit: Callable[[T], Future[R]], items: Iterable[T], ahead: int, description: str | None
 ) -> Iterator[R]:
     total = len(items) if isinstance(items, Sized) else None
@@ -271,7 +271,7 @@ def _explaining_processes() -> Iterator[None]:
         ) from error
 
 
-def _serve(parent: int) -> None:
+def serve(parent: int) -> None:
     """Make a local worker leave Ctrl-C to its command, and end if that is killed."""
 
     def watch() -> None:

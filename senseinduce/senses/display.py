@@ -56,7 +56,8 @@ def concordance_line(example: Example, width: int) -> Text:
     before = before[-left:]
     while cell_len(before) > left:
         before = before[1:]
-    source = printable(example.metadata.get("title") or example.document)
+    name, page = map(printable, example.source)
+    source = set_cell_size(name, max(_SOURCE_WIDTH - cell_len(page), 0)).rstrip() + page
     return Text.assemble(
         " " * (left - cell_len(before)) + before,
         (word, "bold reverse"),

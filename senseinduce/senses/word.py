@@ -167,6 +167,9 @@ def _sense_dict(sense: Sense, is_mapped: bool) -> dict[str, Any]:
         **({"edits": list(sense.edits)} if sense.edits else {}),
         "clues": list(sense.clues),
         "related": list(sense.related),
-        "examples": [{k: v for k, v in example.items() if k != "cluster"} for example in examples],
+        "examples": [
+            {k: v for k, v in example.items() if k != "cluster" and v is not None}
+            for example in examples
+        ],
         **(mapping if is_mapped else {}),
     }

@@ -39,7 +39,7 @@ def match_of(sense: Sense) -> str:
 
 
 def source_of(example: Example) -> str:
-    return clean(example.metadata.get("title") or example.document)
+    return clean("".join(example.source))
 
 
 def sides_of(example: Example) -> tuple[str, str, str]:

@@ -164,6 +164,7 @@ class Results:
                     "match": text[start:end],
                     "right": text[end:],
                     "document": line.document,
+                    **({"page": line.page} if line.page else {}),
                     "text": text,
                     "start": start,
                     "end": end,

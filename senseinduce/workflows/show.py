@@ -37,5 +37,6 @@ def _columns(word: Word, sense: Sense, examples: int) -> dict[str, Any]:
     for number, example in enumerate(sense.examples[:examples], 1):
         text, start, end = example.text, example.start, example.end
         bracketed = printable(f"{text[:start]}[{text[start:end]}]{text[end:]}")
-        columns |= {f"example_{number}": bracketed, f"source_{number}": example.document}
+        source = example.document + example.source[1]
+        columns |= {f"example_{number}": bracketed, f"source_{number}": source}
     return columns

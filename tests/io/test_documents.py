@@ -176,7 +176,7 @@ def test_a_missing_file_is_found_before_any_is_read(save, tmp_path):
         next(read_documents([save("a.txt", "words"), tmp_path / "gone.txt"]))
 
 
-@pytest.mark.parametrize("option", [{"format": "docx"}, {"encoding": "klingon"}])
+@pytest.mark.parametrize("option", [{"format": "rtf"}, {"encoding": "klingon"}])
 def test_unknown_options(save, option):
     with pytest.raises(SettingError):
         read(save("a.txt", "words"), **option)

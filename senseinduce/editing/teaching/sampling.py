@@ -68,6 +68,7 @@ def sheet_rows(
             "confidence": round(float(predictions.confidences[row]), 2),
             "choices": legend(word),
             "document": line.document,
+            **({"page": line.page} if line.page else {}),
         }
         rows.append(entry)
     return rows
