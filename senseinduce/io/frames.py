@@ -3,7 +3,7 @@
 import os
 import sys
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from functools import cached_property
 from importlib import import_module
@@ -38,7 +38,7 @@ class Frame(Table):
     """
 
     def __init__(self, data: nw.DataFrame[Any], name: str, text_field: str) -> None:
-        super().__init__(name, self._rows, text_field)
+        super().__init__(name, self._rows, str(text_field))
         self.data, self.library = data, data.implementation.value
         self.labels: Any = nw.maybe_get_index(data)
         self._columns = _levels(self.labels) | {str(c.name): c for c in data.iter_columns()}
@@ -95,6 +95,18 @@ class Frame(Table):
         """The position of the row of each of `usages`."""
         lemmas = _cells(self._columns[self._roles()["lemma"]])
         return [at for at, lemma in enumerate(lemmas) if not is_blank(lemma)]
+
+    def check_words(self, is_known: Callable[[str], object]) -> None:
+        """Refuse a `target` or a `keyword` that names no known word: it may be a text's class."""
+        name = self._roles().get("lemma", "")
+        if not self.holds_usages or name.strip().lower() == "lemma":
+            return
+        words = dict.fromkeys(filter(None, map(as_text, _cells(self._columns[name]))))
+        if words and not any(map(is_known, words)):
+            raise InputError(
+                f"{self} is read as usages of the words in {name!r}, but this inventory has none "
+                f"of {listed(words)}. To have it read as running text, drop or rename that column."
+            )
 
     def has(self, role: str) -> bool:
         return role in self._roles()

@@ -101,7 +101,7 @@ def of_dicts(first: Mapping[Any, Any], dicts: Iterable[object], text_field: str)
     table = Table("The list", rows, text_field)
     cells = {str(column): cell for column, cell in first.items()}
     column = roles(tuple(cells), text_field).get("lemma")
-    table.holds_usages = bool(column and isinstance(cells[column], str))
+    table.holds_usages = bool(column and isinstance(plain(cells[column]), str | None))
     return table
 
 

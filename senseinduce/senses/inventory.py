@@ -145,6 +145,7 @@ class Inventory(Mapping[str, Word]):
         if isinstance(text, Index):
             return list(tagger.tag_index(text))
         if frame := as_frame(text, text_field):
+            frame.check_words(self.name_of)
             return tag_frame(frame, tagger.tag)
         return list(tagger.tag(each_text(text, text_field)))
 
@@ -198,7 +199,7 @@ class Inventory(Mapping[str, Word]):
 
     def only(self, words: Iterable[str]) -> Inventory:
         """A copy with these words and no others."""
-        contents = self.contents.only(w if w in self.targets else self[w].name for w in words)
+        contents = self.contents.only(self._named(words))
         seen = {path: partial(_among, contents.targets, s) for path, s in self._seen.items()}
         return Inventory(contents, seen)
 
@@ -236,13 +237,16 @@ class Inventory(Mapping[str, Word]):
 
         Where the words were induced in different ways, each has a `provenance` of its own.
         """
-        names = [name if name in self.targets else self[name].name for name in words or self]
+        names = self._named(() if words is None else words) or list(self)
         shared, origins = self._shared(names), self.contents.origins
         shown = [self[name].as_dict() for name in names]
         if any(origins[name].provenance != shared for name in names):
             for name, word in zip(names, shown, strict=True):
                 word["provenance"] = origins[name].provenance
         return {"words": shown, **shared, **self.contents.log}
+
+    def _named(self, words: Iterable[str]) -> list[str]:
+        return [word if word in self.targets else self[word].name for word in as_words(words)]
 
     def _shared(self, names: Iterable[str]) -> dict[str, Any]:
         origins = dict.fromkeys(map(self.contents.origins.__getitem__, names))

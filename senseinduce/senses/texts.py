@@ -31,6 +31,7 @@ class Texts:
     @classmethod
     def open(cls, source: Inputs, inventory: Inventory, text_field: str = "text") -> Texts:
         if frame := as_frame(source, text_field):
+            frame.check_words(inventory.name_of)
             frame = frame.with_ids(distinct(frame.ids()))
             return replace(cls._of(open_inputs(frame), inventory), frame=frame)
         return cls._of(open_inputs(source, text_field=text_field), inventory)

@@ -15,6 +15,7 @@ from senseinduce.corpus.lookup import absence, resolve, split
 from senseinduce.corpus.metadata import check_where
 from senseinduce.corpus.occurrences import Occurrences, Where
 from senseinduce.io.frames import Frame, Tabular, library_of
+from senseinduce.io.memory import string
 from senseinduce.runtime.arrays import Array
 from senseinduce.runtime.errors import SettingError, UnknownWordError
 from senseinduce.runtime.files import PathLike
@@ -227,7 +228,7 @@ class Hits:
 
 def _parse(query: str, inventory: Inventory) -> tuple[Word, tuple[str, ...]]:
     """The longest run of the query that the inventory knows, and the query's other words."""
-    terms = query.split()
+    terms = string(query, "The query").split()
     runs = [
         (at, at + size) for size in range(len(terms), 0, -1) for at in range(len(terms) - size + 1)
     ]

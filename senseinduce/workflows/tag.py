@@ -84,11 +84,12 @@ def tag(
     >>> [tag.fields for tag in si.tag(senses, dated, fields=["date", "year"])]
     [{'document_date': '1776-07-04', 'document_year': 1776}]
     """
-    tagger = Tagger(as_inventory(senses), threshold)
+    tagger = Tagger(inventory := as_inventory(senses), threshold)
     check_keywords(reading)
     if frame := as_frame(inputs, reading.get("text_field", "text")):
         if not is_all(fields) and (absent := set(names_in(fields)) - set(frame.data.columns)):
             raise SettingError(f"{frame} has no column {min(absent)!r} for its tags to carry.")
+        frame.check_words(inventory.name_of)
         return tag_frame(frame, lambda texts: with_summary(tagger.tag(texts)))
     carried, corpora = _opened(each_input(inputs, **reading), fields, reading)
     runs = (

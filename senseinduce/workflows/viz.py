@@ -5,6 +5,7 @@ from collections.abc import Iterable
 lazy from matplotlib.figure import Figure
 
 from senseinduce.io.given import as_words
+from senseinduce.io.memory import wrong_type
 from senseinduce.io.outputs import PICTURES, Output
 from senseinduce.runtime.errors import SettingError, UnknownWordError
 from senseinduce.runtime.files import PathLike
@@ -35,6 +36,8 @@ def draw(
     if isinstance(words, Inventory):
         words = words.values()
     words = [words] if isinstance(words, Word) else list(words)
+    if strays := [word for word in words if not isinstance(word, Word)]:
+        raise wrong_type("A word to draw", strays[0], 'a `Word`, such as `senses["bass"]`')
     if not 1 <= len(words) <= _WORDS_IN_A_FIGURE:
         raise SettingError(
             f"A figure holds from 1 to {_WORDS_IN_A_FIGURE} words, and there are {len(words):,}. "

@@ -267,6 +267,16 @@ def test_a_wrong_type_is_a_type_error_that_names_it(sample_senses):
         si.tag(pd.DataFrame({"text": [FISH]}), sample_senses)
 
 
+def test_a_column_of_classes_is_not_taken_for_words(sample_senses):
+    frame = pd.DataFrame({"text": [FISH, MUSIC], "target": ["sport", "art"]})
+    with pytest.raises(si.InputError, match="words in 'target'"):
+        sample_senses.tag(frame)
+    with pytest.raises(si.InputError, match="words in 'target'"):
+        si.search(frame, "bass", sample_senses)
+    assert sample_senses.tag(frame.assign(target=[0, 1]))["document_target"].to_list() == [0, 1]
+    assert sample_senses.tag(frame.assign(target="bass"))["sense"].notna().all()
+
+
 def test_a_list_holds_either_paths_or_texts(sample_senses, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (file := tmp_path / "my fishing notes").write_text(FISH)
