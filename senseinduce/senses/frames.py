@@ -51,7 +51,7 @@ def line_frame(
     if source and source.library == library:
         positions = [source.positions[row["document"]] for row in rows]
         return source.about(frame_of(rows, types, library), positions)
-    fields = {name: str for row in rows for name in row if name not in types}
+    fields = {name: type(row[name]) for row in rows for name in row if name not in types}
     return frame_of(rows, {**types, **fields}, library)
 
 

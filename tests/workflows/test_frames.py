@@ -188,6 +188,16 @@ def test_a_sheet_of_suggestions_is_a_frame_that_teaches(kind, texts, sample_sens
     assert taught.provenance["edits"] == expected.provenance["edits"]
 
 
+@kinds
+def test_hits_in_an_index_are_a_frame_of_any_kind(kind, sample_senses):
+    paged = si.Document(FISH, "a", {"year": 1990}, pages=(0, 3))
+    results = si.search([si.Document(MUSIC, "b"), paged], "bass", sample_senses)
+    hits = results.to_frame(kind)
+    assert isinstance(hits, TYPES[kind])
+    found = zip(*(cells(hits, name) for name in ("document", "page", "document_year")), strict=True)
+    assert sorted(found) == [("a", 2, "1990"), ("b", None, None)]
+
+
 def test_the_other_workflows_take_frames(texts, usages, sample_index, sample_senses, tmp_path):
     frame = pd.DataFrame({"text": texts})
     found, expected = (si.discover(each, limit=3, **QUICK) for each in (frame, sample_index))
