@@ -66,13 +66,7 @@ def induce(
             f"The default is {options.DEFAULT_METHOD}; with --all, {COUNTS}.",
         ),
     ] = None,
-    where: Annotated[
-        list[str] | None,
-        Option(
-            metavar="FIELD=VALUE",
-            help="Keep to these documents. Repeat it for more values or fields.",
-        ),
-    ] = None,
+    where: options.Where = None,
     forms: Annotated[
         list[str] | None,
         Option(metavar="[WORD=]A,B", help="Cover exactly these forms of the word."),
@@ -105,7 +99,7 @@ def induce(
     if output:
         check_inventory_output(output, () if keep else words or (), replace=replace)
     asked: dict[str, Any] = inducing | reading
-    asked |= {"lang": language("en"), "where": options.conditions(where)}
+    asked |= {"lang": language("en"), "where": where}
     if earlier is not None:
         asked["keep"] = earlier
     with si.scheduler(scheduler):

@@ -13,7 +13,9 @@ from senseinduce.runtime.errors import SettingError
 lazy from senseinduce.corpus.language import Language
 lazy from senseinduce.io.reading import read_lemmas, read_stop_words
 
-_FORMATS = "Read as text, jsonl, csv, tsv, xlsx, parquet, conllu, vertical or xml."
+_FORMATS = (
+    "Read as text, pdf, docx, html, epub, jsonl, csv, tsv, xlsx, parquet, conllu, vertical or xml."
+)
 
 Senses = Annotated[Path, Argument(metavar="SENSES", help="An inventory, as `induce -o` saves it.")]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
@@ -26,6 +28,15 @@ ReplaceSenses = Annotated[
 Examples = Annotated[int, Option(min=0, metavar="N", help="Concordance lines to print a sense.")]
 Scheduler = Annotated[
     str | None, Option(metavar="ADDRESS", help="Work on the dask.distributed cluster there.")
+]
+
+Where = Annotated[
+    list[str] | None,
+    Option(
+        metavar="CONDITION",
+        help="Keep to these documents: genre=news, 'year>1945', year=1945..2021, 'file=a*'. "
+        "Repeat it for more.",
+    ),
 ]
 
 Lang = Annotated[
@@ -139,14 +150,6 @@ def induction(
     chosen = dict(pairs("--set", settings)) | {name: v for name, v in shorthands.items() if v}
     plain = {"senses": senses, "background": background, "seed": seed, "stability": stability}
     return plain | {"settings": chosen, "preset": preset}
-
-
-def conditions(given: list[str] | None) -> dict[str, list[str]]:
-    """The values that --where allows for each field."""
-    wanted: dict[str, list[str]] = {}
-    for field, value in pairs("--where", given):
-        wanted.setdefault(field, []).append(value)
-    return wanted
 
 
 def pairs(option: str, given: list[str] | None) -> list[tuple[str, str]]:

@@ -24,6 +24,7 @@ from senseinduce.runtime.errors import InputError
 from senseinduce.runtime.parallel import task_map
 from senseinduce.runtime.reporting import note, option
 from senseinduce.runtime.store import Draft, Store
+lazy from senseinduce.corpus.added.additions import Additions
 lazy from senseinduce.io.files import File, accessing
 
 _BLOCK = 1 << 18  # bytes
@@ -38,7 +39,9 @@ class Builder:
         language: Language,
         earlier: Store | None = None,
         guard: Guard | None = None,
+        additions: Additions | None = None,
     ) -> None:
+        self._additions = additions
         self._draft = draft
         self.guard = guard  # of the index that this one replaces
         self.language = language
@@ -58,6 +61,14 @@ class Builder:
         if "texts" not in ledger:  # format 1 did not list them
             deque(self.repeats.sift(text for old in self._old_shards() for text in old.texts()), 0)
             self.repeats.tally.clear()
+
+    def admit(self, files: Sequence[File]) -> list[File]:
+        """The files whose text is to be added."""
+        if not self._additions:
+            return self.sources.admit(files)
+        new = self.sources.admit([file for file in files if not self._additions.is_table(file)])
+        self._additions.locate(new)
+        return new
 
     def write(self, batches: Iterable[list[Document]], name: str) -> None:
         """Make a shard of each batch, and commit. `name` is what messages call them."""
@@ -79,6 +90,8 @@ class Builder:
             "vocabulary": add("vocabulary", Vocabulary.schema.dump(vocabulary)),
             "shards": self._old + self._new,
         }
+        if self._additions:
+            content |= self._additions.write(self._draft, self._old + self._new)
         if self.guard:
             self.guard.check(content)
         self._draft.commit(content)
@@ -139,9 +152,14 @@ class Sources:
 
     def __init__(self, saved: Mapping[str, Any] | None = None) -> None:
         self.entries = [Entry(*entry) for entry in saved["files"]] if saved else []
+        self._unread: set[str] = set()
 
     def to_json(self) -> dict[str, Any]:
-        return {"files": list(map(tuple, self.entries))}
+        return {"files": [tuple(each) for each in self.entries if each.name not in self._unread]}
+
+    def forget(self, file: File) -> None:
+        """A file that could not be read is not held, and may be given again."""
+        self._unread.add(file.name)
 
     def admit(self, files: Sequence[File]) -> list[File]:
         """Record the new files and return them, named apart from the old ones.
@@ -166,7 +184,8 @@ class Sources:
                 if not file.in_folder:
                     raise InputError(f"The index already holds {old[-1]}. Nothing was added.")
                 continue
-            for entry in by_filename.get(_filename(file.name), ()):
+            # A PDF grows when it is annotated, and is then known by its text.
+            for entry in by_filename.get(_filename(file.name), ()) if file.format != "pdf" else ():
                 if 0 < entry.size < file.size and _starts_with(file.path, entry):
                     raise InputError(
                         f"The index already holds the first {entry.size:,} bytes of {file}. Put "

@@ -1,8 +1,8 @@
 """A shard: some documents as integers, complete in itself."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
+from itertools import groupby, pairwise
 from operator import attrgetter
 from typing import Any, ClassVar
 
@@ -34,7 +34,7 @@ class Shard:
     schema: ClassVar = Schema(
         "entries tokens gaps postings posting_bounds document_bounds document_origins records "
         "record_bounds text block_bounds block_characters elides heads relations relation_names "
-        "joins repeats"
+        "joins repeats page_starts page_bounds"
     )
 
     entries: Array  # packed strings, their fields split by tabs
@@ -57,6 +57,9 @@ class Shard:
     joins: Array = field(default_factory=lambda: np.empty(0, np.int64))
     # The documents whose text is counted under another id.
     repeats: Array = field(default_factory=lambda: np.empty(0, np.int64))
+    # Where each document's pages start in its source. Both are empty if none has pages.
+    page_starts: Array = field(default_factory=lambda: np.empty(0, np.int64))
+    page_bounds: Array = field(default_factory=lambda: np.empty(0, np.int64))
 
     @classmethod
     def of(cls, documents: Sequence[Document], language: Language) -> Shard:
@@ -84,22 +87,20 @@ class Shard:
         if any(map(attrgetter("tokens"), documents)):
             places = scanner.to_characters(text, starts), scanner.to_characters(text, ends)
             arrays = annotate(documents, origins, *places, **arrays)
+        if any(map(attrgetter("pages"), documents)):
+            arrays["page_starts"] = np.array([start for d in documents for start in d.pages])
+            arrays["page_bounds"] = offsets([len(document.pages) for document in documents])
         postings, posting_bounds = _invert(arrays["tokens"])
 
         cuts = np.concatenate([[0], starts[BLOCK::BLOCK], [document_bytes[-1]]]).astype(np.uint32)
         blocks = _compress([text[a:b].data for a, b in pairwise(cuts.tolist())])
-        records, record_bounds = bytearray(), [0]
-        for document in documents:  # orjson gives each result a 4 KB buffer, so none is kept
-            records += orjson.dumps([document.id, document.metadata])
-            record_bounds.append(len(records))
         return cls(
             **arrays,
             postings=postings,
             posting_bounds=posting_bounds,
             document_bounds=bounds,
             document_origins=np.column_stack([origins, [d.offset for d in documents]]),
-            records=np.frombuffer(records, np.uint8),
-            record_bounds=np.array(record_bounds, np.int64),
+            **pack_records(map(attrgetter("id", "metadata"), documents)),
             text=np.frombuffer(b"".join(blocks), np.uint8),
             block_bounds=offsets([len(block) for block in blocks]),
             block_characters=scanner.to_characters(text, cuts),
@@ -152,6 +153,13 @@ class Shard:
         record: Any = orjson.loads(self.records[start:stop].data)
         return record[0], record[1]
 
+    def page_of(self, document: int, offset: int) -> int | None:
+        """The page, from 1, of that character of a document, if it has pages."""
+        if not len(self.page_bounds):
+            return None
+        start, stop = self.page_bounds[document : document + 2]
+        return int(np.searchsorted(self.page_starts[start:stop], offset, side="right")) or None
+
     def spans(self, firsts: Array, lasts: Array) -> tuple[Array, Array, Array]:
         """Each rising run of tokens' document, and its start and end there in characters."""
         starts, ends = np.empty((2, len(firsts)), np.int64)
@@ -182,6 +190,28 @@ class Shard:
             starts=scanner.to_characters(text, starts) + origin,
             ends=scanner.to_characters(text, ends) + origin,
         )
+
+
+@dataclass(frozen=True)
+class Records:
+    """The id and metadata of each document of some shards, read afresh for each pass."""
+
+    shard: Callable[[int], Shard]
+    numbers: range
+
+    def __iter__(self) -> Iterator[tuple[str, dict[str, str]]]:
+        for shard in map(self.shard, self.numbers):
+            data, bounds = shard.records.tobytes(), shard.record_bounds.tolist()
+            for record, _ in groupby(data[a:b] for a, b in pairwise(bounds)):  # pieces are alike
+                yield orjson.loads(record)
+
+
+def pack_records(records: Iterable[tuple[str, dict[str, str]]]) -> Arrays:
+    data, bounds = bytearray(), [0]
+    for record in records:  # orjson gives each result a 4 KB buffer, so none is kept
+        data += orjson.dumps(record)
+        bounds.append(len(data))
+    return {"records": np.frombuffer(data, np.uint8), "record_bounds": np.array(bounds, np.int64)}
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ import bz2
 import gzip
 import lzma
 import os
+import re
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
@@ -13,6 +14,7 @@ from contextvars import ContextVar
 from pathlib import Path, PurePath
 from typing import IO, Any, NamedTuple
 
+from senseinduce.io.usage_graphs import only_uses
 from senseinduce.runtime.errors import InputError, SettingError
 from senseinduce.runtime.files import PathLike
 from senseinduce.runtime.reporting import note, option
@@ -37,7 +39,13 @@ FORMATS = {
     "conllu": (".conllu", ".conll"),
     "vertical": (".vrt", ".vert"),
     "xml": (".xml", ".tei"),
+    "pdf": (".pdf",),
+    "docx": (".docx", ".docm", ".dotx", ".doc"),
+    "html": (".html", ".htm", ".xhtml", ".shtml"),
+    "epub": (".epub",),
 }
+DOCUMENT_FORMATS = ("pdf", "docx", "html", "epub")
+_OPENINGS = re.compile(rb"(?P<pdf>%PDF-)|(\xef\xbb\xbf)?\s*(?P<html><(!doctype )?html[\s>])", re.I)
 _BY_EXTENSION = {extension: name for name, known in FORMATS.items() for extension in known}
 UNKNOWN = "unknown"  # no name tells: JSON if it starts so, and otherwise as "text"
 # Told of each path that is about to be read, so that an output under way can refuse it.
@@ -48,6 +56,20 @@ def extensions(path: PurePath) -> tuple[str, str]:
     """The format's extension and the compressor's, in lower case; either may be empty."""
     last = path.suffix.lower()
     return (PurePath(path.stem).suffix.lower(), last) if last in COMPRESSORS else (last, "")
+
+
+def without_extensions(name: str) -> str:
+    """Only those of formats and compressors go, as other points belong to the name."""
+    for known in COMPRESSORS, _BY_EXTENSION:
+        stem, point, last = name.rpartition(".")
+        name = stem if point + last.lower() in known else name
+    return name
+
+
+def format_by(opening: bytes) -> str:
+    """Of a file whose name tells nothing, as when a crawler saved it or it is piped."""
+    found = _OPENINGS.match(opening)
+    return (found and found.lastgroup) or UNKNOWN
 
 
 def through(compression: str, file: IO[bytes], mode: str) -> AbstractContextManager[IO[bytes]]:
@@ -101,7 +123,7 @@ def find_files(
                     f"{path} is an index or an inventory, not text. Give the original files."
                 )
             else:
-                for member in _walk(path, passed, set()):
+                for member in only_uses(list(_walk(path, passed, set()))):
                     kind = format or _format_of(member)
                     if kind and (format or ("text" if kind == UNKNOWN else kind) in wanted):
                         name = "/".join(member.parts[len(path.parts) :])
@@ -148,6 +170,9 @@ def _format_of(path: Path) -> str | None:
 def _file(path: Path, name: str, format: str) -> File:
     with accessing(path):
         size = path.stat().st_size
+        if format == UNKNOWN and path.is_file():
+            with path.open("rb") as file:
+                format = format_by(file.read(1000))
     return File(path, _printable(name), format, size if size or path.is_file() else None)
 
 
