@@ -24,7 +24,7 @@ from benchmarks.harness import (
     usages,
     wikipedia,
 )
-from benchmarks.tuning_sets import LANGUAGES, drawn, drawn_nouns, labelled, listed_nouns
+from benchmarks.tuning_sets import LANGUAGES, drawn, drawn_nouns, labelled, listed_nouns, path_of
 from senseinduce.corpus.contexts import sample
 from senseinduce.corpus.lookup import resolve
 from senseinduce.corpus.occurrences import Occurrences, find
@@ -66,9 +66,9 @@ SETS = {  # a set's language, and its metrics
 
 def baselines(gold):
     """One cluster a word, one a usage, and four at random."""
-    generator, rows = random.Random(0), gold if isinstance(gold, list) else usages(gold)
+    generator = random.Random(0)
     for label in (lambda u: "", lambda u: u.id, lambda u: generator.randrange(4)):
-        tags = [si.Tag(u.id, u.lemma, 0, 0, f"s{label(u)}", pos=u.pos) for u in rows]
+        tags = [si.Tag(u.id, u.lemma, 0, 0, f"s{label(u)}", pos=u.pos) for u in usages(gold)]
         yield score_tags(gold, tags)
 
 
@@ -93,7 +93,7 @@ def clustering(systems, seeds=SEEDS):
     """The scores of `cluster` under each system's options."""
     rows = []
     for name, (lang, metrics) in SETS.items():
-        gold, runs = labelled(*reversed(name.split("/"))), []
+        gold, runs = path_of(name), []
         for options in systems.values():
             own = seeds if lang == "en" or "background" not in options else []
             found = (si.cluster(gold, lang=lang, seed=seed, **options) for seed in own)

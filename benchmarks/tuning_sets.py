@@ -2,28 +2,34 @@
 
 import random
 from collections import defaultdict
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
-import polars as pl
 
 import senseinduce as si
-from benchmarks.harness import DATA, usages, wikipedia
+from benchmarks.harness import DATA, wikipedia
 from senseinduce.corpus.concordance import lines_of
 from senseinduce.corpus.contexts import sample
 from senseinduce.corpus.lookup import resolve
 from senseinduce.corpus.occurrences import find
+from senseinduce.evaluation import item_name, read_labelled
 
 TUNE = DATA / "tune"
 LANGUAGES = {"spanish": "es", "russe-rnc": "ru", "dwug-de": "de", "nordiachange": "nb"}
 
 
+def path_of(name):
+    """Of a set such as `tune/semcor`: a file, or a folder of word usage graphs."""
+    return DATA / name if (DATA / name).is_dir() else DATA / f"{name}.jsonl.zst"
+
+
 @cache
-def labelled(name, part="tune"):
-    folder = DATA / part / name
-    return (
-        list(graph_usages(folder)) if folder.is_dir() else usages(folder.with_suffix(".jsonl.zst"))
-    )
+def labelled(name):
+    """A tuning set's usages that have gold senses, with those in their rows."""
+    usages, gold = read_labelled(path_of(f"tune/{name}"))
+    labels = ((u, gold.get(item_name(u.lemma, u.pos), {}).get(str(u.id))) for u in usages)
+    return [replace(usage, row={"senses": senses}) for usage, senses in labels if senses]
 
 
 def drawn(usages, size, seed):
@@ -62,21 +68,3 @@ def drawn_nouns():
 def one_sense_nouns():
     """The rest of `drawn_nouns` are kept for reporting."""
     return listed_nouns() + drawn_nouns()[:64]
-
-
-def graph_usages(folder):
-    """Those that their graph calls noise are left out."""
-    for uses in sorted(folder.glob("data/*/uses.*")):
-        [clusters] = (folder / "clusters" / "opt").glob(f"{uses.parent.name}.*")
-        rows, gold = (
-            pl.read_csv(path, separator="\t", quote_char=None, infer_schema=False, glob=False)
-            for path in (uses, clusters)
-        )
-        labelled = rows.join(gold, "identifier", maintain_order="left").filter(
-            pl.col.cluster != "-1"
-        )
-        for row in labelled.iter_rows(named=True):
-            start, end = map(int, row["indexes_target_token"].split(":"))
-            lemma, senses = row["lemma"].partition("_")[0], {row["cluster"]: 1.0}
-            where = {"start": start, "end": end, "row": {"senses": senses}}
-            yield si.Usage(lemma, row["context"], row["identifier"], **where)
