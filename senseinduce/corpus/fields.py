@@ -33,11 +33,13 @@ DERIVED = ("year", "decade", "folder")  # from other fields, where a document la
 _MISSING = frozenset(
     ["", "na", "n/a", "#n/a", "nan", "nat", "<na>", "null", "none", "unknown", "n.d.", "-", "?"]
 )
-_DATE_NAME = re.compile(r"(^|[\W_])(date|datum|fecha|дата|datetime|timestamp|created|published)\b")
+_DATE_NAME = re.compile(
+    r"(\b(date|fecha|дата|datetime|timestamp|created|published)|datum)\b(?! (by|id|count)\b)"
+)
 _DOUBTFUL = re.compile(r"(\d\d?[-/. ]+\w+|[^\W\d]+\.? \d\d?)[-/., ]+(\d\d){1,2}\b")  # 1/2/2024
 _COMPARISON = re.compile(r"([<>]=?)\s*(.*)", re.S)
 _SAMPLE = 2000  # values, from which a field's type is told
-_folded_name = lru_cache(1024)(fold)
+fold_name = lru_cache(1024)(fold)  # every document repeats them
 
 
 class Field:
@@ -318,7 +320,7 @@ def report_ambiguous_dates(sample: Iterable[Record], records: Iterable[Record]) 
 
 def field_names(records: Iterable[Record]) -> dict[str, str]:
     """One spelling of each, by its folded name."""
-    return {_folded_name(name): name for _, metadata in records for name in metadata}
+    return {fold_name(name): name for _, metadata in records for name in metadata}
 
 
 def _field(name: str, text: Callable[[Record], str], records: Iterable[Record]) -> Field:
@@ -330,7 +332,7 @@ def _stored(key: str) -> Callable[[Record], str]:
         if key == "id":
             return str(record[0])
         for name, value in reversed(record[1].items()):
-            if _folded_name(name) == key:
+            if fold_name(name) == key:
                 return str(value)
         return ""
 

@@ -1,7 +1,7 @@
 """Choosing documents by their metadata: the conditions of `where`."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from functools import lru_cache
 from typing import Any, cast
 from weakref import ref
@@ -15,6 +15,7 @@ from senseinduce.runtime.errors import SettingError
 from senseinduce.runtime.reporting import listed, note, option
 lazy from senseinduce.corpus.index import Index
 lazy from senseinduce.corpus.shard import Shard
+lazy from senseinduce.io.memory import wrong_type
 
 # "year>1945" or several such; or for each field its value or condition, or several.
 type Where = str | Sequence[str] | Mapping[str, Any]
@@ -80,7 +81,8 @@ def check_values(field: Field, conditions: list[str], *, is_range: bool = False)
             raise SettingError(f"{message} {field.summary()}")
         note(message)
     bounded = list(filter(field.is_bounded, asked))
-    if bounded or (fold(field.name) in DERIVED and not any(map(field.is_limit, conditions))):
+    keeps_gaps = any(not condition or field.is_limit(condition) for condition in conditions)
+    if bounded or (fold(field.name) in DERIVED and not keeps_gaps):
         field.report_gaps()
     for condition in bounded:
         if coarse := field.straddling(condition):
@@ -101,6 +103,8 @@ def _choice(index: ref[Index], name: str, *conditions: str) -> tuple[Field, set[
 def _conditions(where: Where | None) -> Iterable[tuple[str, Any]]:
     if isinstance(where, Mapping):
         return where.items()
+    if not isinstance(where, Sequence | Set | None):
+        raise wrong_type("`where`", where, "a condition such as 'year>1945', a list, or a dict")
     return map(_parsed, [where] if isinstance(where, str) else where or ())
 
 

@@ -104,6 +104,7 @@ _TIME = re.compile(
 )
 _YEAR_FIRST = re.compile(r"(\d{4})(?:[-/._年년] ?(\d\d?)(?:[-/._月월] ?(\d\d?))?)?[.年月日년월일]?")
 _YEAR_LAST = re.compile(r"(?:(\d\d?)([-/. ]) ?)?(\d\d?)[-/. ] ?(\d{4}|\d\d)")
+_CATALOGUED = re.compile(r"^\[|\]$|(?<=^\d{4})-00-00$|(?<=^\d{4}-\d\d)-00$")  # [1945], 1945-05-00
 _YEARS = re.compile(r"(\d{4}) ?[-–/] ?(\d{4})|(\d{3}0)(?:['’]?s|er)")
 _COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)(?:t?(\d\d)(\d\d)(\d\d)z?)?")
 _HAS_YEAR = re.compile(r"\d{4}|\d\D+\d\d")
@@ -183,7 +184,8 @@ def _numbers(text: str) -> dict[str, Number]:
     for mark, group in ".,", ",.":
         if match := _NUMBERS[mark].fullmatch(text):
             plain = text.replace(group, "").replace(mark, ".")
-            found[mark] = float(plain) if match[2] or match[3] else int(plain)
+            number = float(plain) if match[2] or match[3] else int(plain)
+            found[mark] = int(number) if number.is_integer() else number
     return found
 
 
@@ -194,7 +196,7 @@ def _dates(text: str, months: Mapping[str, int]) -> dict[str, Date]:
         if not 0 < years[0] <= years[1]:
             return {}
         return {"": Date(Date.of(years[0]).first, Date.of(years[1]).last)}
-    text, time = _without_time(text)
+    text, time = _without_time(_CATALOGUED.sub("", text))
     found = {}
     for order, parts in _parts(text, months).items():
         with suppress(ValueError):

@@ -65,8 +65,8 @@ def test_what_is_left_on_either_side_is_named(corpus, tmp_path):
     [
         ("file,year\n007.txt,1\n", "line 2: '007.txt' may be news/007.txt, story/007.txt"),
         ("file,year\n2001_bo,1\n2001_bo,2\n", "line 3 gives .* '2', but .*line 2 gives it '1'"),
-        ("file,year\nx.txt,1\n", "No row of .* 'file' begins with 'x.txt'"),
-        ("title,age\nA,7\n", "No row of"),
+        ("file,year\nx.txt,1\n", "no row matches .* 'file' begins with 'x.txt'"),
+        ("title,age\nA,7\n", "no row matches"),
         ("file\n2001_bo\n", "holds no metadata"),
     ],
 )

@@ -83,6 +83,11 @@ def test_a_condition_that_nothing_meets_is_named(index, sample_senses, where, me
         si.search(index, "bass", sample_senses, where=where)
 
 
+def test_a_condition_of_the_wrong_type_is_refused(index, sample_senses):
+    with pytest.raises(TypeError, match="`where` is of the type int"):
+        si.search(index, "bass", sample_senses, where=1990)
+
+
 def test_documents_that_cannot_be_placed_are_counted(sample_senses):
     dates = ["1945-06-01", "1945", "1950", "last spring", ""]
     index = si.Index.build(

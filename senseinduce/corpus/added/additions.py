@@ -13,9 +13,8 @@ import numpy as np
 from senseinduce.corpus.added.dates import DateFormat
 from senseinduce.corpus.added.paths import PathPattern
 from senseinduce.corpus.added.table import Join
-from senseinduce.corpus.fields import Record
+from senseinduce.corpus.fields import Record, fold_name
 from senseinduce.corpus.shard import Records, Shard, pack_records
-from senseinduce.corpus.values import fold
 from senseinduce.io.files import File, reaches
 from senseinduce.io.given import path_or_table
 from senseinduce.io.reading import read_rows
@@ -91,17 +90,19 @@ class _Extended:
         id, metadata = record
         for source in self.sources:
             added = source((id, metadata))
-            names = set(map(fold, added))
-            metadata = {name: v for name, v in metadata.items() if fold(name) not in names} | added
+            names = set(map(fold_name, added))
+            metadata = {
+                name: v for name, v in metadata.items() if fold_name(name) not in names
+            } | added
         return id, metadata
 
 
 def _report_replaced(records: _Extended) -> None:
     counts, first = Counter[str](), dict[str, str]()
     for record in records.stored if records.sources else ():
-        now = {fold(name): value for name, value in records.extend(record)[1].items()}
+        now = {fold_name(name): value for name, value in records.extend(record)[1].items()}
         for name, old in record[1].items():
-            if (new := now[fold(name)]) != old:
+            if (new := now[fold_name(name)]) != old:
                 counts[name] += 1
                 first.setdefault(name, f"{record[0]} had {old[:40]!r}, and now has {new[:40]!r}")
     for name, count in counts.items():

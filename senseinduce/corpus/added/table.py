@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
-from senseinduce.corpus.fields import Record
+from senseinduce.corpus.fields import Record, fold_name
 from senseinduce.corpus.values import fold
 from senseinduce.io.files import without_extensions
 from senseinduce.io.tables import as_text
@@ -32,7 +32,7 @@ class Target(NamedTuple):
 
 class Match(NamedTuple):
     looseness: int  # 0 for the very name
-    targets: set[Target]
+    targets: list[Target]
 
 
 class Join:
@@ -79,7 +79,7 @@ class Join:
             else:
                 left.append(f"{row.cells.get(key, '')!r} ({row.place.rpartition(', ')[2]})")
         joined = counted(len(self._rows) - len(left), "row")
-        note(f"Joined {joined} of {self._name} by its column {key!r}.")
+        note(f"{self._name}: joined {joined} by the column {key!r}.")
         if left:
             note(f"Rows that match no document: {len(left):,}: {listed(left, _SHOWN)}.")
         if bare := [str(record[0]) for record in records if not self._has_row(record)]:
@@ -92,7 +92,7 @@ class Join:
     def _give(self, target: Target, row: Row, key: str, first: Row) -> None:
         fields = self._fields.setdefault(target, {})
         for column, cell in row.cells.items():
-            name = f"table_{column}" if fold(column) in ("id", "file") else column
+            name = f"table_{column}" if fold_name(column) in ("id", "file") else column
             if cell and column != key and fields.setdefault(name, cell) != cell:
                 raise InputError(
                     f"{row.place} gives {target.name} the {column} {cell!r}, but {first.place} "
@@ -115,7 +115,7 @@ class Join:
                 return (key := max(named, key=named.__getitem__)), found[key]
         column, (id, metadata) = [*called, *self._columns][0], next(iter(records))
         raise InputError(
-            f"No row of {self._name} matches a document. Its column {column!r} begins with "
+            f"{self._name}: no row matches a document. Its column {column!r} begins with "
             f"{self._rows[0].cells.get(column, '')!r}, and the first document has the id {id!r}"
             + f" and the file {metadata.get('file')!r}" * (metadata.get("file", id) != id)
             + ". Give the table a column `file` or `id` with such names."
@@ -134,22 +134,23 @@ class _Names:
     def __init__(
         self, records: Iterable[Record], paths: Mapping[str, str], cells: Iterable[str]
     ) -> None:
-        self._targets: dict[tuple[str, str], set[Target]] = defaultdict(set)
+        self._targets: dict[tuple[str, str], list[Target]] = defaultdict(list)
         wanted, files = set(map(_loose_id, cells)), set()
         for id, metadata in records:
             files.add(file := metadata.get("file", ""))
-            if id != file and (loose := _loose_id(id := str(id))) in wanted:
-                self._targets["id", id].add(Target("id", id))
-                self._targets["loose id", loose].add(Target("id", id))
+            is_new = id != file and ("id", id := str(id)) not in self._targets
+            if is_new and (loose := _loose_id(id)) in wanted:
+                self._targets["id", id].append(target := Target("id", id))
+                self._targets["loose id", loose].append(target)
         for file in filter(None, files):
             target = Target("file", file)
-            self._targets["file", file].add(target)
+            self._targets["file", file].append(target)
             for (form, name), (_, path) in zip(
                 _forms(file), _forms(paths.get(file, file)), strict=True
             ):
-                self._targets[form, name].add(target)
+                self._targets[form, name].append(target)
                 for tail in _tails(path):
-                    self._targets[f"end of {form}", tail].add(target)
+                    self._targets[f"end of {form}", tail].append(target)
 
     def match(self, cell: str) -> Match | None:
         found = (Match(n, self._targets[key]) for n, key in _keys(cell) if key in self._targets)
