@@ -131,13 +131,14 @@ class Builder:
             raise InputError(f"{name} is in the index already. Nothing was added.")
         if not counts.any():
             raise InputError(f"{name} holds no words. Give a file or folder with text in it.")
-        check_language(vocabulary.form, counts, language, name)
+        check_language(vocabulary.form, counts, language, name, self._is_annotated)
         if self._was_annotated and not self._is_annotated:
             note(
                 "The index has parts of speech, but the new text has none. "
                 f"{option('parse')} adds them."
             )
-        if not language.has_lemmatiser and language.code != "und" and not self._is_annotated:
+        has_lemmas = language.has_lemmatiser or language.is_segmented or self._is_annotated
+        if not has_lemmas and language.code != "und":
             note(f"There is no lemmatiser for {language.code!r}: each form counts as a word.")
 
 

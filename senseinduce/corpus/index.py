@@ -360,7 +360,9 @@ def _fill(
         files = builder.admit(find_files(sources, reading["format"]))
         if builder.guard:
             builder.guard.check_files(files, is_slow=parse is not None)
-        documents = read_documents(files, on_unread=builder.sources.forget, **reading)
+        documents = read_documents(
+            files, lang=builder.language.code, on_unread=builder.sources.forget, **reading
+        )
         documents = builder.repeats.sift(documents, {file.name for file in files})
     if parse is not None:
         documents = Parser(parse, builder.language.code).parse(documents)

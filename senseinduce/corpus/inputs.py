@@ -46,7 +46,9 @@ def each_input(inputs: Inputs, text_field: str = "text", **reading: Any) -> Iter
     return each_given(inputs, text_field, also=(Index,))
 
 
-def open_inputs(inputs: Inputs, **reading: Any) -> Iterator[Index | Iterator[Document | Usage]]:
+def open_inputs(
+    inputs: Inputs, lang: str = "", **reading: Any
+) -> Iterator[Index | Iterator[Document | Usage]]:
     """Each index, and the texts of each run of other inputs. Read each before taking the next."""
 
     def kind(source: Input) -> str:
@@ -59,7 +61,7 @@ def open_inputs(inputs: Inputs, **reading: Any) -> Iterator[Index | Iterator[Doc
         if name == "index":
             yield from map(open_index, run)
         else:
-            yield run if name == "text" else read_inputs(list(run), **reading)
+            yield run if name == "text" else read_inputs(list(run), lang=lang, **reading)
 
 
 def open_corpus(

@@ -1,5 +1,6 @@
 """How spellings become lemmas. These settings travel with every index and inventory."""
 
+import html
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping
@@ -20,6 +21,21 @@ from senseinduce.runtime.schema import Schema
 
 _ELIDING = {"ca", "fr", "it", "oc", "tr"}  # an apostrophe joins two words: l'eau, Ankara'da
 _LEMMATISER_CODES = {"no": "nb", "bs": "hbs", "hr": "hbs", "sr": "hbs"}
+_SEGMENTED = {"ja", "zh"}
+_CAPITALISING_NOUNS = {"de", "lb"}
+_RULES = 2
+# Spellings that a language's writers use as one, each with the one that is kept.
+_POINTS = "[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7\u0640\u064b-\u065f\u0670]"
+_VARIANTS = {
+    "ar": {_POINTS: ""},
+    "ca": {"(?<=[lL])[•‧∙.](?=[lL])": "·"},
+    "de": {f"{plain}\u0364": umlaut for plain, umlaut in zip("aouAOU", "äöüÄÖÜ", strict=True)},
+    "fa": {_POINTS: "", "ي": "ی", "ك": "ک"},
+    "he": {_POINTS: "", "״": '"'},
+    "ro": {"ş": "ș", "ţ": "ț", "Ş": "Ș", "Ţ": "Ț"},
+    "ru": {"ё": "е", "Ё": "Е"},
+}
+ENTITY = re.compile(r"&(?:amp;)*(?:#\d{1,7}|#[xX][\da-fA-F]{1,6}|[A-Za-z]{2,8}\d{0,2});")
 _STRESS_MARK = re.compile("[\u0300\u0301](?<=[\u0400-\u04ff].)")
 
 
@@ -29,17 +45,19 @@ class Language:
 
     Attributes:
         code, keep_case, lemmas, stop_words: The arguments of `of`, normalised.
+        rules: The edition of our rules for reading. What is stored keeps the one it was made with.
 
     >>> si.Language.of("en").lemmatise(["cranes", "geese"])
     ['crane', 'goose']
     """
 
-    schema: ClassVar = Schema("code keep_case lemmas stop_words")
+    schema: ClassVar = Schema("code keep_case lemmas stop_words rules")
 
     code: str = "en"
     keep_case: bool = False
     lemmas: Mapping[str, str] = field(default_factory=dict)
     stop_words: tuple[str, ...] | None = None
+    rules: int = field(default=_RULES, compare=False)
 
     @classmethod
     def of(
@@ -77,9 +95,33 @@ class Language:
 
     @classmethod
     def from_json(cls, saved: Mapping[str, Any]) -> Language:
-        language = cls(**cls.schema.load(saved))
+        language = cls(**cls.schema.load({"rules": 1, **saved}))
         listed = language.stop_words
         return language if listed is None else replace(language, stop_words=tuple(listed))
+
+    @property
+    def is_current(self) -> bool:
+        """Release 0.1.0 knew no addresses, variants, capitals, segmenters or sources' words."""
+        return self.rules >= _RULES
+
+    @property
+    def is_segmented(self) -> bool:
+        return self.is_current and self.code in _SEGMENTED
+
+    @property
+    def reads_case(self) -> bool:
+        """Whether capitals, which forms lose, have a say in lemmas. English has its own list."""
+        is_folded = self.is_current and not self.keep_case
+        return is_folded and self.code != "en" and self.has_lemmatiser
+
+    @property
+    def capitalises_nouns(self) -> bool:
+        return self.code in _CAPITALISING_NOUNS and self.reads_case
+
+    def finds_words_of(self, other: Language) -> bool:
+        """Whether our edition of the rules finds the ordinary words that another's found."""
+        revised = self.code in {*_SEGMENTED, *_CAPITALISING_NOUNS, *_VARIANTS}
+        return self.rules == other.rules or not revised
 
     @property
     def elides(self) -> bool:
@@ -111,7 +153,9 @@ class Language:
 
     def normalise_text(self, text: str) -> str:
         """One way to write accents, ligatures, apostrophes and, unless it is kept, case."""
-        text = unicodedata.normalize("NFKC", text)
+        if "&" in text and self.is_current:
+            text = ENTITY.sub(_letter, text)
+        text = self._respelled(unicodedata.normalize("NFKC", text))
         for old, new in (("’", "'"), ("ʼ", "'"), ("\u00ad", ""), ("\u2060", "")):
             text = text.replace(old, new)
         if "\u0301" in text or "\u0300" in text:
@@ -120,6 +164,12 @@ class Language:
             if self.code in ("tr", "az"):
                 text = text.replace("I", "ı")
             text = text.replace("İ", "i").lower()
+        return text
+
+    def _respelled(self, text: str) -> str:
+        if self.is_current:
+            for variant, kept in _VARIANTS.get(self.code, {}).items():
+                text = re.sub(variant, kept, text)
         return text
 
     def lemmatise(self, forms: list[str]) -> list[str]:
@@ -133,7 +183,41 @@ class Language:
                 ]
             else:
                 lemmas = [lemma.lower() if (lemma := look_up(form)) else form for form in forms]
+            if self.code in _VARIANTS and forms:
+                lemmas = self._respelled("\n".join(lemmas)).split("\n")
         return list(map(self.lemmas.get, forms, lemmas, strict=True)) if self.lemmas else lemmas
+
+    def cased_lemma(self, spelling: str) -> str:
+        """The lemma that a spelling has by its case in mid-sentence; nothing if that is no help.
+
+        >>> german = si.Language.of("de")
+        >>> german.cased_lemma("Fragen"), german.cased_lemma("macht")
+        ('frage', 'machen')
+        """
+        if not (self.reads_case and spelling) or spelling.isupper():
+            return ""
+        if not spelling.isascii() or not spelling.isalpha():
+            [spelling] = replace(self, keep_case=True).normalise([spelling])
+        entry = DEFAULT_DICTIONARY_FACTORY.get_dictionary(self._lemmatiser_code).get
+        if not self.capitalises_nouns:
+            lemma = entry(spelling) if spelling[0].isupper() else None
+            lemma = lemma if lemma and lemma[0].isupper() and entry(spelling.lower()) else None
+        elif spelling[0].isupper():
+            lemma = _lemmatiser(self._lemmatiser_code)(spelling) or spelling
+            if "ß" in lemma and entry(reformed := lemma.replace("ß", "ss")) == lemma:
+                lemma = reformed  # it files some forms of Fluss under Fluß
+        else:
+            noun = spelling.capitalize()
+            is_mistakable = entry(noun) == noun and entry(f"{spelling}e") != spelling  # not weiß
+            lemma = entry(spelling) if is_mistakable else None
+        return self.normalise_text(lemma) if lemma else ""
+
+    def lemma_of(self, word: str) -> str:
+        """The lemma of a word as a user types it: with its capital, if it is a German noun."""
+        [form] = self.normalise([word])
+        if self.capitalises_nouns and word.istitle() and form not in self.lemmas:
+            return self.cased_lemma(word) or form
+        return self.lemmatise([form])[0]
 
     @property
     def second_lemmas(self) -> Mapping[str, str]:
@@ -156,6 +240,17 @@ class Language:
         return form in self.lemmas.values() or (
             self.has_lemmatiser and form in _headwords(self._lemmatiser_code)
         )
+
+
+def code_of(lang: str | Language | None) -> str:
+    """The code of a user's `lang`, if they gave one."""
+    return lang.code if isinstance(lang, Language) else Language.of(lang).code if lang else ""
+
+
+def _letter(entity: re.Match[str]) -> str:
+    """What an entity inside a word stands for."""
+    meant = html.unescape(entity[0].replace("amp;", ""))
+    return meant if meant.isalpha() or meant in ("'", "’", "\u00ad") else entity[0]
 
 
 def _cased_like(form: str, lemma: str | None) -> str:

@@ -3,17 +3,17 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
-import numpy as np
 lazy from rapidfuzz import process
 lazy from rapidfuzz.distance import OSA
 
-from senseinduce.corpus import scanner
 from senseinduce.corpus.index import Index
 from senseinduce.corpus.language import Language
 from senseinduce.corpus.metadata import described
 from senseinduce.corpus.occurrences import Where, find, has_punctuation
+from senseinduce.corpus.shard import Shard
 from senseinduce.corpus.target import Target
-from senseinduce.io.records import PARTS_OF_SPEECH
+from senseinduce.io.records import PARTS_OF_SPEECH, Document
+from senseinduce.runtime.arrays import unpack_words
 from senseinduce.runtime.reporting import option
 
 _SPELLING_CANDIDATES = 200_000
@@ -21,46 +21,68 @@ _SPELLING_CANDIDATES = 200_000
 
 def split(text: str, language: Language) -> list[str]:
     """The forms in a short text."""
-    data = text.encode(errors="replace")
-    spans = scanner.scan(
-        np.frombuffer(data, np.uint8), scanner.character_classes(), language.elides
-    )
-    return language.normalise(data[start:end].decode() for start, end in zip(*spans, strict=True))
+    return language.normalise(_spellings(text, language))
+
+
+def _spellings(text: str, language: Language) -> list[str]:
+    if text.isalpha() and text.isascii():
+        return [text]
+    shard = Shard.of([Document(text, "")], replace(language, keep_case=True))
+    entries = unpack_words(shard.entries)
+    return [entries[token].partition("\t")[0] for token in shard.tokens.tolist()]
 
 
 def resolve(index: Index, word: str, forms: Iterable[str] | None = None) -> Target:
     """Read a user's word as a lemma if it is one, and otherwise as a form of one."""
-    language = index.language
+    language, vocabulary = index.language, index.vocabulary
     stem, _, pos = word.strip().rpartition(".")
     if not (stem and pos in PARTS_OF_SPEECH and len(stem.rpartition(".")[2]) > 1):
         stem, pos = word.strip(), ""
+    stem = " ".join(stem.split())
     typed = split(stem, language)
-    [name] = language.normalise([" ".join(stem.split())])
+    [name] = language.normalise([stem])
     if forms is not None:
-        exact = tuple(dict.fromkeys(" ".join(split(form, language)) for form in forms))
-        return Target(name, pos, tuple(typed), forms=exact)
-    lemmas = tuple(_lemma(index, form) for form in typed)
-    return Target(lemmas[0] if len(lemmas) == 1 else name, pos, lemmas)
+        given = [" ".join(form.split()) for form in forms]
+        wholes = [
+            form for form in language.normalise(given) if len(vocabulary.entries_of_form(form))
+        ]
+        exact = dict.fromkeys([*(" ".join(split(form, language)) for form in given), *wholes])
+        return Target(name, pos, tuple(typed), forms=tuple(exact))
+    is_whole = typed != [name] and (
+        vocabulary.word_id(name) is not None or len(vocabulary.entries_of_form(name)) > 0
+    )
+    if is_whole:  # the source has it as one word
+        stem = name = _lemma(index, stem)
+    lemmas = tuple(_lemma(index, spelling) for spelling in _spellings(stem, language))
+    return Target(lemmas[0] if len(lemmas) == 1 and not is_whole else name, pos, lemmas)
 
 
-def _lemma(index: Index, form: str) -> str:
-    vocabulary = index.vocabulary
+def _lemma(index: Index, spelling: str) -> str:
+    language, vocabulary = index.language, index.vocabulary
+    [form] = language.normalise([spelling])
+    entries = vocabulary.entries_of_form(form)
+    is_annotated = vocabulary.entry_classes[entries].any()
+    if language.capitalises_nouns and spelling.istitle() and not is_annotated:
+        noun = language.lemma_of(spelling)
+        if noun == form or vocabulary.word_id(noun) is not None:
+            return noun
     if vocabulary.word_id(form) is not None:
         return form
-    if len(entries := vocabulary.entries_of_form(form)):
-        lemma = vocabulary.words[
-            vocabulary.entry_words[entries[vocabulary.entry_counts[entries].argmax()]]
-        ]
+    if not len(entries):
+        lemma = language.lemma_of(spelling)
     else:
-        [lemma] = index.language.lemmatise([form])
-    return form if lemma == form or index.language.is_headword(form) else lemma
+        commonest = entries[vocabulary.entry_counts[entries].argmax()]
+        lemma = vocabulary.words[int(vocabulary.entry_words[commonest])]
+        if language.reads_case and not is_annotated and vocabulary.is_sure[entries].all():
+            return lemma
+    return form if lemma == form or language.is_headword(form) else lemma
 
 
 def lemmas_of(index: Index, form: str) -> set[str]:
     """The lemmas that a form may have, where the source did not say: *leaves* has two."""
     vocabulary = index.vocabulary
     entries = vocabulary.entries_of_form(form)
-    words = vocabulary.entry_words[entries[vocabulary.entry_classes[entries] == 0]]
+    words = vocabulary.entry_words[entries[~vocabulary.is_sure[entries]]]
     lemmas = {vocabulary.words[word] for word in words}
     second = index.language.second_lemmas.get(form)
     return lemmas | {second} if lemmas and second else lemmas

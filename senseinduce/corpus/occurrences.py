@@ -85,7 +85,7 @@ def find(
             spelled[length].append(ours[shard.tokens[firsts[:, None] + np.arange(length)]])
             runs.append(np.stack([np.full(len(firsts), number), firsts, firsts + length - 1]))
     found = np.concatenate(runs, axis=1)
-    if len(target.forms or ()) > 1:
+    if len(target.forms or ()) > 1 or target.is_split:
         found = found[:, np.lexsort(found[::-1])]
     spellings: Counter[str] = Counter()
     for length, parts in spelled.items():
@@ -142,6 +142,7 @@ class _Table:
     def __init__(self, vocabulary: Vocabulary, targets: Sequence[Target]) -> None:
         wanted = {word for target in targets for word in target.words}
         wanted.update(part for t in targets for form in t.forms or () for part in form.split())
+        wanted.update(whole for t in targets for whole in (t.lemma, *(t.forms or ())))
         forms, words = vocabulary.forms, vocabulary.words
         spelled = [entry for entry, form in enumerate(forms) if form in wanted]
         self._of_form = _grouped(map(forms.__getitem__, spelled), spelled)
@@ -149,7 +150,7 @@ class _Table:
         held = _positions_of(is_wanted, vocabulary.entry_words)
         lemmas = map(words.__getitem__, vocabulary.entry_words[held].tolist())
         self._of_word = _grouped(lemmas, held.tolist())
-        self.entry_classes = vocabulary.entry_classes
+        self.entry_classes, self.is_sure = vocabulary.entry_classes, vocabulary.is_sure
 
     def entries_of_form(self, form: str) -> Array:
         return np.array(self._of_form.get(form, ()), np.int64)
@@ -167,13 +168,15 @@ def _patterns(vocabulary: Vocabulary | _Table, target: Target) -> list[list[list
         if not as_lemma:
             return spelled
         # Where the source gave a lemma, it knows whether this saw is a form of see.
-        unannotated = {entry for entry in spelled if not classes[entry]}
+        unannotated = {entry for entry in spelled if not vocabulary.is_sure[entry]}
         return sorted(unannotated.union(vocabulary.entries_of_word(form).tolist()))
 
     if target.forms is None:
-        patterns = [[fitting(lemma, True) for lemma in target.words]]
+        spellings = [target.words, *[(target.lemma,)] * target.is_split]
     else:
-        patterns = [[fitting(part, False) for part in form.split()] for form in target.forms]
+        wholes = [(form,) for form in target.forms if " " in form]
+        spellings = [*(tuple(form.split()) for form in target.forms), *wholes]
+    patterns = [[fitting(part, target.forms is None) for part in parts] for parts in spellings]
     patterns = [pattern for pattern in patterns if pattern]
     if target.pos:
         for pattern in patterns:

@@ -85,7 +85,8 @@ class Repeats:
             self.tally[kind] = count + 1, earliest
             if is_new_row:
                 yield from (
-                    Repeat(p.text, p.id, p.metadata, p.offset, p.tokens, p.pages) for p in whole
+                    Repeat(p.text, p.id, p.metadata, p.offset, p.tokens, p.pages, word=p.word)
+                    for p in whole
                 )
 
     def report(self) -> None:

@@ -154,12 +154,12 @@ def classify_gaps(
 
 
 @kernel
-def initials(text: Array, starts: Array, classes: Array) -> tuple[Array, Array]:
-    """Whether each string opens with a letter, and whether with a digit."""
+def initials(text: Array, starts: Array, classes: Array) -> Array:
+    """The class of each string's first character."""
     kinds = np.empty(len(starts), np.uint8)
     for i in range(len(starts)):
         kinds[i] = character(text, int(starts[i]), classes)[0]
-    return kinds <= LETTER, kinds == DIGIT
+    return kinds
 
 
 @kernel

@@ -11,12 +11,16 @@ import orjson
 import zstandard
 
 from senseinduce.corpus import scanner
+from senseinduce.corpus.annotation import annotate, source_words
+from senseinduce.corpus.casing import DOUBTFUL, are_doubtful
 from senseinduce.corpus.hyphens import broken_words, intern_whole, joined
 from senseinduce.corpus.language import Language
 from senseinduce.corpus.layout import LINKING_WORDS, part_lines
+from senseinduce.corpus.masking import Mask
 from senseinduce.corpus.repeats import Repeat
-from senseinduce.corpus.scanner import PUNCTUATION, SENTENCE, SPARE
-from senseinduce.io.records import Document, Token, word_class
+from senseinduce.corpus.scanner import SPARE
+from senseinduce.corpus.segmenting import segmented
+from senseinduce.io.records import Document
 from senseinduce.runtime.arrays import Array, Arrays, offsets, pack_words, unpack_words
 from senseinduce.runtime.kernel import kernel
 from senseinduce.runtime.schema import Schema
@@ -34,7 +38,7 @@ class Shard:
     schema: ClassVar = Schema(
         "entries tokens gaps postings posting_bounds document_bounds document_origins records "
         "record_bounds text block_bounds block_characters elides heads relations relation_names "
-        "joins repeats page_starts page_bounds"
+        "joins repeats page_starts page_bounds stored_spans span_bounds"
     )
 
     entries: Array  # packed strings, their fields split by tabs
@@ -53,6 +57,9 @@ class Shard:
     heads: Array = field(default_factory=lambda: np.empty(0, np.int32))  # [token], -1 for none
     relations: Array = field(default_factory=lambda: np.empty(0, np.uint16))  # [token]
     relation_names: Array = field(default_factory=lambda: pack_words([]))
+    # Compressed offsets of tokens, for each block where a scan would not find them; or for none.
+    stored_spans: Array = field(default_factory=lambda: np.empty(0, np.uint8))
+    span_bounds: Array = field(default_factory=lambda: np.empty(0, np.int64))
     # The broken words, each once for every part that a scan finds after its first.
     joins: Array = field(default_factory=lambda: np.empty(0, np.int64))
     # The documents whose text is counted under another id.
@@ -62,31 +69,49 @@ class Shard:
     page_bounds: Array = field(default_factory=lambda: np.empty(0, np.int64))
 
     @classmethod
-    def of(cls, documents: Sequence[Document], language: Language) -> Shard:
+    def of(cls, documents: Sequence[Document], language: Language, respans: bool = True) -> Shard:
+        """Unless it `respans`, the tokens of an annotated text are the scanner's too."""
         classes = scanner.character_classes()
         texts = [document.text for document in documents]
         encoded = [text.encode("utf-8", "replace") for text in texts]
         document_bytes = offsets(np.fromiter(map(len, encoded), np.int64) + 1)
-        text = np.frombuffer(b"\n".join([*encoded, SPARE]), np.uint8)
+        buffer = bytearray(b"\n").join([*encoded, SPARE])
+        text = np.frombuffer(memoryview(buffer).toreadonly(), np.uint8)
         del encoded
+        origins = offsets(np.fromiter(map(len, texts), np.int64) + 1)[:-1]
+        is_annotated = any(map(attrgetter("tokens"), documents))
+        respans &= is_annotated and language.is_current
 
-        starts, ends = scanner.scan(text, classes, language.elides)
+        mask = Mask(text, language)
+        with mask.worn(buffer):
+            starts, ends = scanner.scan(text, classes, language.elides)
+        if respans:
+            starts, ends = source_words(documents, origins, text, starts, ends)
+        lemmas: list[str] = []
+        if language.is_segmented:
+            scanned = np.searchsorted(starts, document_bytes), starts, ends
+            starts, ends, lemma_of, lemmas = segmented(language.code, documents, text, *scanned)
         bounds = np.searchsorted(starts, document_bytes.astype(np.uint32))
         broken = broken_words(text, starts, ends, language, bounds)
         tokens, entries = intern_whole(text, starts, ends, broken)
         starts, ends = joined(starts, ends, broken)
         bounds -= np.searchsorted(broken, bounds)
         abbreviated, linking = _short_words(entries)
-        gaps, lined = scanner.classify_gaps(
-            text, starts, ends, bounds, tokens, abbreviated, classes
-        )
-        spans = np.column_stack([document_bytes[lined], document_bytes[lined + 1]])
-        part_lines(text, spans.astype(np.uint32), starts, ends, tokens, linking, gaps)
-        origins = offsets(np.fromiter(map(len, texts), np.int64) + 1)[:-1]
+        with mask.worn(buffer):
+            gaps, lined = scanner.classify_gaps(
+                text, starts, ends, bounds, tokens, abbreviated, classes
+            )
+            spans = np.column_stack([document_bytes[lined], document_bytes[lined + 1]])
+            part_lines(text, spans.astype(np.uint32), starts, ends, tokens, linking, gaps)
         arrays: Arrays = {"entries": entries, "tokens": tokens, "gaps": gaps}
-        if any(map(attrgetter("tokens"), documents)):
+        if is_annotated:
             places = scanner.to_characters(text, starts), scanner.to_characters(text, ends)
-            arrays = annotate(documents, origins, *places, **arrays)
+            arrays = annotate(documents, origins, *places, entries, tokens, gaps, respans)
+        if any(lemmas):
+            arrays |= _with_field(arrays, 1, np.delete(lemma_of, broken + 1), lemmas)
+        if language.reads_case:
+            is_doubtful = are_doubtful(entries, tokens, arrays["gaps"], bounds, language)
+            arrays |= _with_field(arrays, 3, is_doubtful, ["", DOUBTFUL])
         if any(map(attrgetter("pages"), documents)):
             arrays["page_starts"] = np.array([start for d in documents for start in d.pages])
             arrays["page_bounds"] = offsets([len(document.pages) for document in documents])
@@ -94,6 +119,10 @@ class Shard:
 
         cuts = np.concatenate([[0], starts[BLOCK::BLOCK], [document_bytes[-1]]]).astype(np.uint32)
         blocks = _compress([text[a:b].data for a, b in pairwise(cuts.tolist())])
+        unscannable = np.searchsorted(cuts, mask.positions, side="right") - 1
+        if respans or language.is_segmented:
+            unscannable = np.arange(len(blocks))
+        arrays |= _stored_spans(text, cuts, starts, ends, np.unique(unscannable))
         return cls(
             **arrays,
             postings=postings,
@@ -175,21 +204,34 @@ class Shard:
     def read(self, first: int, last: int) -> Passage:
         """The original text around tokens `first` to `last`."""
         first_block, last_block = first // BLOCK, last // BLOCK
-        bounds = self.block_bounds[first_block : last_block + 2].tolist()
-        data = b"".join(zstandard.decompress(self.text[a:b].data) for a, b in pairwise(bounds))
+        texts, starts, ends = zip(
+            *map(self._block, range(first_block, last_block + 1)), strict=True
+        )
+        return Passage(
+            text="".join(texts),
+            origin=int(self.block_characters[first_block]),
+            first_token=first_block * BLOCK,
+            starts=np.concatenate(starts),
+            ends=np.concatenate(ends),
+        )
+
+    def _block(self, block: int) -> tuple[str, Array, Array]:
+        """Its text, and its tokens' starts and ends among the shard's characters."""
+        data = zstandard.decompress(self.text[slice(*self.block_bounds[block : block + 2])].data)
+        origin = int(self.block_characters[block])
+        start, stop = self.span_bounds[block : block + 2] if len(self.span_bounds) else (0, 0)
+        if start < stop:
+            steps = np.frombuffer(
+                zstandard.decompress(self.stored_spans[start:stop].data), np.int32
+            )
+            places = steps.cumsum(dtype=np.int64) + origin
+            return data.decode(), places[::2], places[1::2]
         text = np.frombuffer(data, np.uint8)
         starts, ends = scanner.scan(text, scanner.character_classes(), bool(self.elides[0]))
-        low, high = np.searchsorted(self.joins, [first_block * BLOCK, (last_block + 1) * BLOCK])
-        broken = self.joins[low:high] - first_block * BLOCK + np.arange(high - low)
-        starts, ends = joined(starts, ends, broken)
-        origin = int(self.block_characters[first_block])
-        return Passage(
-            text=data.decode(),
-            origin=origin,
-            first_token=first_block * BLOCK,
-            starts=scanner.to_characters(text, starts) + origin,
-            ends=scanner.to_characters(text, ends) + origin,
-        )
+        low, high = np.searchsorted(self.joins, [block * BLOCK, (block + 1) * BLOCK])
+        broken = self.joins[low:high] - block * BLOCK + np.arange(high - low)
+        starts, ends = (scanner.to_characters(text, at) for at in joined(starts, ends, broken))
+        return data.decode(), starts + origin, ends + origin
 
 
 @dataclass(frozen=True)
@@ -225,62 +267,38 @@ class Passage:
     ends: Array
 
 
-def annotate(
-    documents: Sequence[Document],
-    origins: Array,
-    starts: Array,
-    ends: Array,
-    entries: Array,
-    tokens: Array,
-    gaps: Array,
-) -> Arrays:
-    """Give each of our tokens what the source says of the token in which it starts.
+def _stored_spans(text: Array, cuts: Array, starts: Array, ends: Array, blocks: Array) -> Arrays:
+    """The offsets of these blocks' tokens, as steps in characters: start, end, next start."""
+    sizes, frames = np.zeros(len(cuts) - 1, np.int64), []
+    for block in blocks.tolist():
+        tokens, cut = slice(block * BLOCK, (block + 1) * BLOCK), cuts[block]
+        places = [scanner.to_characters(text[cut:], at[tokens] - cut) for at in (starts, ends)]
+        steps = np.diff(np.column_stack(places).ravel(), prepend=0).astype(np.int32)
+        frames.append(zstandard.compress(steps.tobytes(), 1))
+        sizes[block] = len(frames[-1])
+    stored = np.frombuffer(b"".join(frames), np.uint8)
+    return {"stored_spans": stored, "span_bounds": offsets(sizes)} if frames else {}
 
-    The source's lemma is taken only where both agree on the token's bounds. Where one of theirs
-    is several of ours (e-mail), our last one carries its arcs.
-    """
-    given = [token for document in documents for token in document.tokens or ()]
-    sizes = [len(document.tokens or ()) for document in documents]
-    shift = np.repeat(origins, sizes)
-    given_starts = np.array([token.start for token in given]) + shift
-    given_ends = np.array([token.end for token in given]) + shift
-    source = np.searchsorted(given_starts, starts, side="right") - 1
-    source = np.searchsorted(given_starts, given_starts[source])  # of two at one offset, the first
-    covered = (given_starts[source] <= starts) & (starts < given_ends[source])
-    same = covered & (given_starts[source] == starts) & (given_ends[source] == ends)
-    source[~covered] = len(given)
-    given.append(Token(0, 0))
 
-    spellings = unpack_words(entries)
-    classes = {tag: word_class(tag) for tag in {token.pos for token in given}}
-    ids: dict[tuple[int, str, str], int] = {}
-    annotated = [
-        ids.setdefault((token, given[i].lemma if whole else "", classes[given[i].pos]), len(ids))
-        for token, i, whole in zip(tokens.tolist(), source.tolist(), same.tolist(), strict=True)
-    ]
-    fields = [f"{spellings[token]}\t{' '.join(lemma.split())}\t{pos}" for token, lemma, pos in ids]
-    arrays = {"entries": pack_words(fields), "tokens": np.array(annotated, np.uint32)}
-
-    opens = np.array([token.opens_sentence for token in given])
-    if opens.any():
-        opened = np.zeros(len(gaps) + 1, bool)
-        opened[np.searchsorted(starts, given_starts[opens[:-1]])] = True
-        gaps = np.where(covered & (gaps == SENTENCE), PUNCTUATION, gaps)
-        gaps = np.where(opened[:-1], np.maximum(gaps, SENTENCE), gaps).astype(np.uint8)
-    arrays["gaps"] = gaps
-
-    heads = np.array([token.head for token in given])
-    if (heads >= 0).any():
-        first_of_document = np.repeat(np.cumsum(sizes) - sizes, sizes)
-        heads[:-1] += np.where(heads[:-1] >= 0, first_of_document, 0)
-        carrier = np.full(len(given), -1, np.int32)  # [source token] ours; the last stands for none
-        carrier[source[covered]] = np.flatnonzero(covered)
-        carries = carrier[source] == np.arange(len(source))
-        names, relations = np.unique([token.relation for token in given], return_inverse=True)
-        arrays["heads"] = np.where(carries, carrier[heads[source]], -1).astype(np.int32)
-        arrays["relations"] = relations[source].astype(np.uint16)
-        arrays["relation_names"] = pack_words(names.tolist())
-    return arrays
+def _with_field(arrays: Arrays, field: int, chosen: Array, values: list[str]) -> Arrays:
+    """Entries and tokens, where each token that has `chosen` a value has it in that field."""
+    text, starts, ends = scanner.lines(arrays["entries"])
+    tokens, changed = arrays["tokens"].copy(), np.flatnonzero(chosen)
+    keys = tokens[changed].astype(np.int64) * len(values) + chosen[changed]
+    keys, numbers = np.unique(keys, return_inverse=True)
+    old, value_of = np.divmod(keys, len(values))
+    new = []
+    spelled = unpack_words(scanner.gather(text, starts[old], ends[old]))
+    for entry, value in zip(spelled, value_of.tolist(), strict=True):
+        fields = f"{entry}\t\t\t".split("\t")[: max(field + 1, 3)]
+        fields[field] = values[value]
+        new.append("\t".join(fields))
+    tokens[changed] = len(starts) + numbers
+    is_used = np.zeros(len(starts) + len(new), bool)
+    is_used[tokens] = True
+    kept = np.flatnonzero(is_used[: len(starts)])
+    entries = np.concatenate([scanner.gather(text, starts[kept], ends[kept]), pack_words(new)])
+    return {"entries": entries, "tokens": (is_used.cumsum() - 1).astype(np.uint32).take(tokens)}
 
 
 def _compress(blocks: list[Any]) -> list[Any]:

@@ -34,6 +34,7 @@ _LIST_CODES = {"nb": "no", "nn": "no", "hbs": "hr", "bs": "hr"}
 _FUNCTION_WORD_RANK = 200  # published lists hold content words too, but those are rarer than this
 _UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
 _IDEOGRAPH = re.compile("[\u3040-\u30ff\u3400-\u9fff]")
+_KANA = re.compile("[\u3040-\u30ff]")
 _MOST_SHARE = 0.07  # of one word, so that a frequent *bank* does not make a text Malay
 _CHECKED_FORMS = 5000
 _FEWEST_CHECKED = 50
@@ -63,7 +64,7 @@ def mark_stop_words(hashes: Array, language: Language) -> Array:
 
 
 def check_language(
-    form: Callable[[int], str], counts: Array, language: Language, source: str
+    form: Callable[[int], str], counts: Array, language: Language, source: str, is_annotated: bool
 ) -> None:
     """Refuse text that would give nonsense: unsegmented, or plainly in another language."""
     total = counts.sum()
@@ -71,13 +72,20 @@ def check_language(
     seen = [(form(entry).lower(), int(counts[entry])) for entry in common]
     letters = sum(len(form) * count for form, count in seen)
     unspaced = [(form, count) for form, count in seen if _UNSPACED.search(form)]
-    if 2 * sum(len(form) * count for form, count in unspaced) > letters:
+    if 2 * sum(len(form) * count for form, count in unspaced) > letters and not is_annotated:
         length = np.average([len(form) for form, _ in unspaced], weights=[n for _, n in unspaced])
-        if length > (3.5 if _IDEOGRAPH.search(unspaced[0][0]) else 9):
+        is_ideographic = bool(_IDEOGRAPH.search(unspaced[0][0]))
+        if is_ideographic and length > 3.5 and language.is_current and not language.is_segmented:
+            code = "ja" if any(_KANA.search(form) for form, _ in unspaced) else "zh"
             raise InputError(
-                f"{source} is in a script that puts no spaces between words, such as Chinese, "
-                "Japanese or Thai. Split it into words first (jieba, fugashi or PyThaiNLP do "
-                f"that), join them with spaces, and run this again with its {option('lang')}."
+                f"{source} is in a script that puts no spaces between words. "
+                f"Pass {option('lang', code)}, and it is split into words for you."
+            )
+        if length > (3.5 if is_ideographic and not language.is_segmented else 9):
+            raise InputError(
+                f"{source} is in a script that puts no spaces between words, such as Thai. "
+                "Split it into words first (PyThaiNLP does that for Thai), "
+                f"join them with spaces, and run this again with its {option('lang')}."
             )
     if total < _FEWEST_CHECKED or not language.has_lemmatiser:
         return

@@ -2,14 +2,17 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import ClassVar
 
 import numpy as np
 
+from senseinduce.corpus.casing import with_lemmas
 from senseinduce.corpus.language import Language
 from senseinduce.corpus.scanner import (
+    DIGIT,
+    LETTER,
     Interner,
     character_classes,
     gather,
@@ -32,7 +35,7 @@ class Vocabulary:
 
     schema: ClassVar = Schema(
         "packed_words word_counts word_hashes is_stop packed_forms entry_words entry_counts "
-        "entry_classes shard_entries shard_bounds"
+        "entry_classes shard_entries shard_bounds entry_lemma_is_given"
     )
 
     packed_words: Array
@@ -45,6 +48,7 @@ class Vocabulary:
     entry_classes: Array  # [entry] the letter of its part of speech as a byte, or 0
     shard_entries: Array  # each shard's own entries as ours, end to end
     shard_bounds: Array
+    entry_lemma_is_given: Array = field(default_factory=lambda: np.zeros(0, bool))
 
     @classmethod
     def of(cls, shards: Iterable[tuple[Array, Array]], language: Language) -> Vocabulary:
@@ -55,17 +59,21 @@ class Vocabulary:
         spellings, entries, words = Interner(), Interner(), Interner()
         entry_of, word_of, shard_entries = (_Column(np.uint32) for _ in range(3))
         packed_forms, classes = _Column(np.uint8), _Column(np.uint8)
-        entry_counts = _Column(np.int64)
+        entry_counts, is_given = _Column(np.int64), _Column(np.bool_)
         sizes = []
         for packed, counts in shards:
             in_shard, new_spellings = spellings.add(packed)
-            normalised = language.normalise_text(str(new_spellings.data, "utf-8")).encode()
+            spelled = str(new_spellings.data, "utf-8")
+            if language.reads_case:
+                spelled = with_lemmas(spelled, language)
+            normalised = language.normalise_text(spelled).encode()
             ids, new_entries = entries.add(np.frombuffer(normalised, np.uint8))
-            forms, lemmas, new_classes = _lemmatise(new_entries, language)
+            forms, lemmas, new_classes, are_given = _lemmatise(new_entries, language)
             entry_of.extend(ids)
             word_of.extend(words.add(pack_words(lemmas))[0])
             packed_forms.extend(forms)
             classes.extend(new_classes)
+            is_given.extend(are_given & language.is_current)
             entry_counts.extend(np.zeros(len(lemmas), np.int64))
             shard_entries.extend(in_shard := entry_of.array[in_shard])
             np.add.at(entry_counts.array, in_shard, counts.astype(np.int64))
@@ -90,6 +98,7 @@ class Vocabulary:
             entry_classes=classes.array,
             shard_entries=shard_entries.array,
             shard_bounds=offsets(sizes),
+            entry_lemma_is_given=is_given.array,
         )
 
     @cached_property
@@ -113,8 +122,14 @@ class Vocabulary:
     @cached_property
     def _kinds(self) -> tuple[Array, Array]:
         text, starts, ends = lines(self.packed_words)
-        is_letter, is_digit = initials(text, starts, character_classes())
-        return is_letter & (ends - starts > 1) & ~self.is_stop, is_digit
+        kinds = initials(text, starts, character_classes())
+        return (kinds <= LETTER) & (ends - starts > 1) & ~self.is_stop, kinds == DIGIT
+
+    @cached_property
+    def is_sure(self) -> Array:
+        """[entry] whether its source or its case says which lemma it has, so that no other may."""
+        is_given = self.entry_lemma_is_given
+        return np.asarray((self.entry_classes != 0) | (is_given if len(is_given) else False))
 
     @cached_property
     def forms(self) -> list[str]:
@@ -174,17 +189,21 @@ class _Column:
         return np.frombuffer(self._bytes, self._dtype)
 
 
-def _lemmatise(entries: Array, language: Language) -> tuple[Array, list[str], Array]:
-    """Packed forms, lemmas and classes. The user's lemmas win, then the source's, then ours."""
+def _lemmatise(entries: Array, language: Language) -> tuple[Array, list[str], Array, Array]:
+    """Packed forms, lemmas, classes, and which lemmas were given beyond doubt.
+
+    The user's lemmas win, then those that were given, then the lemmatiser's.
+    """
     forms = unpack_words(entries)
-    classes = np.zeros(len(forms), np.uint8)
+    classes, is_given = np.zeros(len(forms), np.uint8), np.zeros(len(forms), bool)
     if ord("\t") not in entries:
-        return entries, language.lemmatise(forms), classes
-    fields = [f"{entry}\t\t".split("\t") for entry in forms]
-    forms = [form for form, *_ in fields]
-    lemmas = list(language.lemmatise(forms))
-    for i, (form, lemma, pos, *_) in enumerate(fields):
-        if lemma and form not in language.lemmas:
-            lemmas[i] = lemma
+        return entries, language.lemmatise(forms), classes, is_given
+    lemmas = [""] * len(forms)
+    for i in [i for i, entry in enumerate(forms) if "\t" in entry]:
+        forms[i], lemma, pos, doubt, *_ = f"{forms[i]}\t\t\t".split("\t")
         classes[i] = ord(pos or "\0")
-    return pack_words(forms), lemmas, classes
+        if lemma and forms[i] not in language.lemmas:
+            lemmas[i], is_given[i] = lemma, not doubt
+    open_forms = [form for form, lemma in zip(forms, lemmas, strict=True) if not lemma]
+    ours = iter(language.lemmatise(open_forms))
+    return pack_words(forms), [lemma or next(ours) for lemma in lemmas], classes, is_given

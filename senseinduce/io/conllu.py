@@ -1,4 +1,4 @@
-"""CoNLL-U: https://universaldependencies.org/format.html"""
+"""CoNLL-U: https://universaldependencies.org/format.html, and CoNLL-U Plus"""
 
 import re
 from collections.abc import Iterator
@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 from senseinduce.io.records import Document
 from senseinduce.io.source import Source
-from senseinduce.io.tokenised import PARAGRAPH, PIECE, SPACE, UNMARKED, TextBuilder
+from senseinduce.io.tokenised import PARAGRAPH, PIECE, SPACE, UNMARKED, TextBuilder, plain_lemma
 from senseinduce.runtime.reporting import option
 
 _ID = re.compile(r"(\d{1,9})(?:([-.])(\d{1,9}))?")
+_COLUMNS = ["ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC"]
 _SENTENCE_LIMIT = 1_000_000  # lines
 
 
@@ -65,7 +66,7 @@ def _metadata(sentence: _Sentence) -> dict[str, str]:
 
 
 def _sentences(source: Source) -> Iterator[_Sentence]:
-    sentence = _Sentence()
+    sentence, columns = _Sentence(), _COLUMNS
     for number, line in source.lines():
         line = line.lstrip("\ufeff").strip()
         if sentence.words and (not line or line.startswith("#")):
@@ -76,18 +77,28 @@ def _sentences(source: Source) -> Iterator[_Sentence]:
         if line.startswith("#"):
             key, _, value = line[1:].partition("=")
             sentence.comments[key.strip().replace("_id", " id")] = value.strip()
+            if key.strip() == "global.columns":
+                columns = value.upper().split()
+                if "FORM" not in columns:
+                    raise source.error(
+                        number, "the columns have no FORM. Name the words' column so."
+                    )
         elif line:
-            _add_line(source, number, line.split("\t"), sentence)
+            _add_line(source, number, line.split("\t"), columns, sentence)
     if sentence.words:
         yield sentence
 
 
-def _add_line(source: Source, number: int, cells: list[str], sentence: _Sentence) -> None:
-    if len(cells) != 10 or not (id := _ID.fullmatch(cells[0])) or not cells[1]:
+def _add_line(
+    source: Source, number: int, cells: list[str], columns: list[str], sentence: _Sentence
+) -> None:
+    row = dict(zip(columns, cells, strict=False))
+    id = _ID.fullmatch(row.get("ID", str(len(sentence.words) + 1)))
+    if len(cells) != len(columns) or not id or not row["FORM"]:
         raise source.error(
             number,
-            "a CoNLL-U line has 10 columns between tabs, a number and a form first; this has "
-            f"{len(cells)} and starts with {cells[0][:30]!r}. Mend it, or give "
+            f"a CoNLL-U line has {len(columns)} columns between tabs, with a number and a form; "
+            f"this has {len(cells)} and starts with {cells[0][:30]!r}. Mend it, or give "
             f"{option('format', 'vertical')} for another layout of one word to a line.",
         )
     if id[2] == ".":  # an empty node is not in the text
@@ -99,8 +110,12 @@ def _add_line(source: Source, number: int, cells: list[str], sentence: _Sentence
             f"word {id[1]} follows word {position}. Number a sentence's words from 1 to at most "
             f"{_SENTENCE_LIMIT:,}, and end it with a blank line.",
         )
-    _, form, lemma, pos, _, _, head, relation, _, misc = cells
-    word = _Word(number, form, _given(lemma), _given(pos), head, _given(relation), misc)
+    form, get = row["FORM"], row.get
+    lemma = plain_lemma(_given(get("LEMMA", "")), form)
+    pos = _given(get("UPOS", "")) or _given(get("XPOS", ""))
+    word = _Word(
+        number, form, lemma, pos, get("HEAD", "_"), _given(get("DEPREL", "")), get("MISC", "")
+    )
     if id[2] == "-":
         sentence.multiwords[position] = word, max(int(id[3]) - position, 1)
     else:

@@ -49,13 +49,14 @@ def open_files(
     encoding: str | None,
     format: str | None,
     on_unread: Callable[[File], None] = lambda file: None,
+    lang: str = "",
 ) -> Iterator[Source | Document]:
     """In order, the document in each file of these four formats, and any other file unread."""
     files = find_files(sources, format)
     ahead = [_Task(f) for f in files if f.format in DOCUMENT_FORMATS and f.size is not None]
     unread = 0
     with closing(_outcomes(ahead, encoding)) as outcomes:
-        for source in open_sources(files, encoding):
+        for source in open_sources(files, encoding, lang=lang):
             file = source.file
             if file.size is None and file.format == UNKNOWN:
                 file = file._replace(format=format_by(source.opening))

@@ -36,7 +36,7 @@ FORMATS = {
     "raw-tsv": (),
     "xlsx": (".xlsx", ".xlsm", ".xls", ".ods"),
     "parquet": (".parquet", ".pq"),
-    "conllu": (".conllu", ".conll"),
+    "conllu": (".conllu", ".conllup", ".conll", ".cupt"),
     "vertical": (".vrt", ".vert"),
     "xml": (".xml", ".tei"),
     "pdf": (".pdf",),

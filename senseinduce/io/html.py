@@ -9,7 +9,7 @@ lazy import chardet
 lazy from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
 from senseinduce.io.extracted import Extracted, Unreadable, check_markup, described
-from senseinduce.io.source import DETECTED
+from senseinduce.io.source import likely_encodings
 
 DEPTH_LIMIT = 10_000  # the parser's time grows with the square of the depth
 
@@ -69,7 +69,7 @@ def _as_utf8(markup: bytes, encoding: str | None) -> bytes:
     if encoding is None and not markup.isascii():
         text = markup.decode(errors="replace")
         if _BAD_BYTES * text.count("\ufffd") > len(markup) - len(text):
-            among = None if _DECLARATION.search(markup, 0, 4096) else DETECTED
+            among = None if _DECLARATION.search(markup, 0, 4096) else likely_encodings("")
             found = chardet.detect(markup, prefer_superset=True, include_encodings=among)
             encoding = found["encoding"]
     if encoding:

@@ -38,13 +38,14 @@ def read_documents(
     text_field: str = "text",
     encoding: str | None = None,
     format: str | None = None,
+    lang: str = "",
     on_unread: Callable[[File], None] = lambda file: None,
 ) -> Iterator[Document]:
     """Stream the documents in files, folders, or "-" for standard input.
 
     `on_unread` is told of each PDF, Word, HTML or EPUB file that is passed over.
     """
-    for source in open_files(sources, encoding, format, on_unread):
+    for source in open_files(sources, encoding, format, on_unread, lang):
         if isinstance(source, Document):
             yield source
             continue
@@ -66,13 +67,14 @@ def read_usages(
     text_field: str = "text",
     encoding: str | None = None,
     format: str | None = None,
+    lang: str = "",
 ) -> Iterator[Usage]:
     """Stream the usages in a table, Senseval, SemEval or all-words XML, or a folder of those."""
     if isinstance(source, Table):
         yield from source.usages()
         return
     numbers = count(1)
-    for opened in open_sources([source], encoding, format, wanted=(*_TABLES, "xml")):
+    for opened in open_sources([source], encoding, format, (*_TABLES, "xml"), lang):
         if opened.file.format == "xml":
             yield from xml_usages(opened, xml_events(opened), numbers)
         else:
@@ -85,10 +87,11 @@ def read_inputs(
     text_field: str = "text",
     encoding: str | None = None,
     format: str | None = None,
+    lang: str = "",
 ) -> Iterator[Document | Usage]:
     """Stream usages from the files that name a target word, and documents from the others."""
     numbers = count(1)
-    for source in open_files(sources, encoding, format):
+    for source in open_files(sources, encoding, format, lang=lang):
         if isinstance(source, Document):
             yield source
         elif not _is_table(source):

@@ -1,16 +1,22 @@
 """Plain records: the documents and usages that readers yield, and their parts of speech."""
 
+import re
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, NamedTuple
 
-# Universal Dependencies, Penn, CLAWS and STTS tags, by how they begin. The first match decides.
-_TAG_PREFIXES = {
-    "n": ("NOUN", "PROPN", "NN", "NP", "NE", "SUBST"),
-    "v": ("VERB", "VB", "VV", "VH", "VD"),
-    "a": ("ADJ", "JJ", "AJ"),
-    "r": ("ADV", "RB", "AV"),
+# How tags begin, in capitals: those of Universal Dependencies, Penn, CLAWS, STTS, TreeTagger,
+# MULTEXT-East, EAGLES, Prague, Brno, NKJP, the Russian National Corpus, CGN, SUC, the Chinese
+# Treebank and UniDic. The first match decides.
+_TAGS = {
+    "x": r"NEG|NPRO|NUM|S-?PRO|A-?(PRO|NUM)|VA(FIN|INF|IMP|PP|-|[A-Z]\w{2,})|VM(FIN|INF|PP|0?$)"
+    r"|R[RVF]--|ART|AUX|ADP|AP(PR|PO|ZR)|AT\d?$|VSEP|VIRG",
+    "n": r"NOUN|PROPN|SUBST|NOM|NAM|N([NPECRTDOG]|$|\W)|S($|[,=.])|PM\b|K1|名詞",
+    "v": r"V|WW\b|(FIN|PRAET|INF|IMPT|IMPS)\b|K5|動詞",
+    "a": r"ADJ|JJ|AJ|A($|[,=.]|[AFGPQSO][\w-]{2})|K2|形容詞|形状詞",
+    "r": r"ADV|RB|AV|R($|[GR]|L$|T$)|D[BG]--|(AB|AD|BW)\b|K6|副詞",
 }
-PARTS_OF_SPEECH = tuple(_TAG_PREFIXES)
+PARTS_OF_SPEECH = ("n", "v", "a", "r")
 
 
 class Token(NamedTuple):
@@ -35,6 +41,7 @@ class Document:
         offset: How many characters of the whole document precede this piece.
         tokens: What a treebank or a parser says of its words.
         pages: Where each page starts in the whole document, in characters.
+        word: A start and an end that a segmenter must take as one word.
 
     >>> si.Index.build([si.Document("A bass swam by.", "notes", {"year": "1990"})]).fields
     {'year': 1}
@@ -46,6 +53,7 @@ class Document:
     offset: int = 0
     tokens: list[Token] | None = None
     pages: tuple[int, ...] = ()
+    word: tuple[int, ...] = field(default=(), kw_only=True)
 
 
 @dataclass(slots=True)
@@ -76,13 +84,17 @@ class Usage:
     place: str = field(default="", compare=False, repr=False)
     misplaced: str | None = field(default=None, compare=False, repr=False)
 
+    def as_document(self, id: str) -> Document:
+        """Its text, in which its word stays whole even where the script has no spaces."""
+        span = self.start or 0, self.end or 0
+        return Document(self.text, id, word=span if self.text[slice(*span)] == self.lemma else ())
 
+
+@lru_cache(maxsize=4096)
 def word_class(tag: str) -> str:
     """A tag as WordNet's n, v, a or r; x for any other, and nothing for nothing."""
     if tag.lower() in (*PARTS_OF_SPEECH, ""):
         return tag.lower()
-    if tag.lower() in ("j", "s"):
+    if tag in ("j", "J", "s"):
         return "a"
-    return next(
-        (pos for pos, starts in _TAG_PREFIXES.items() if tag.upper().startswith(starts)), "x"
-    )
+    return next((pos for pos, start in _TAGS.items() if re.match(start, tag.upper())), "x")

@@ -25,11 +25,29 @@ ARCHIVE_LIMIT = 2 * 10**9  # bytes that an archive may expand to, however small 
 _EXPANSION_LIMIT = 200  # times, once past that size; prose expands about four times
 _SUSPECT = 1 << 20  # bytes at that rate, after which we look ahead
 
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 # Given every code page, the detector takes one "ï" for Latvian. An XML file names its own.
-DETECTED = (
-    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("cp1252", "cp1251"),
-)
+_CODE_PAGES = {
+    language: tuple(pages.split())
+    for languages, pages in {
+        "": "cp1252 cp1251",
+        "bs cs hbs hr hu pl ro sk sl sq": "cp1250 iso8859-2",
+        "be bg mk ru": "cp1251 koi8-r cp866 iso8859-5",
+        "uk": "cp1251 koi8-u",
+        "sr": "cp1250 cp1251",
+        "et lt lv": "cp1257 cp1252",
+        "az tr": "cp1254",
+        "el": "cp1253 iso8859-7",
+        "he": "cp1255",
+        "ar fa ur": "cp1256",
+        "th": "cp874",
+        "vi": "cp1258",
+        "zh": "gb18030 big5",
+        "ja": "cp932 euc-jp",
+        "ko": "cp949",
+    }.items()
+    for language in languages.split(" ")
+}
 _CARRIAGE_RETURNS = re.compile(rb"[^\r\n]*+\r++[^\n]")  # as Excel for Mac ends lines
 
 
@@ -55,10 +73,11 @@ class Source:
     """One file, read once from start to end."""
 
     def __init__(
-        self, file: File, encoding: str | None, advance: Advance, remarks: Remarks
+        self, file: File, encoding: str | None, advance: Advance, remarks: Remarks, lang: str = ""
     ) -> None:
         self.file = file
         self.encoding = encoding
+        self.lang = lang
         self.advance = advance
         self.unit = "line"  # what the numbers in its messages count
         self.raw_blocks = self._read()
@@ -182,7 +201,7 @@ class Source:
 
     def _detect(self, block: bytes) -> str:
         sample = block if len(block) < BLOCK else block.rsplit(b" ", 1)[0]  # whole characters
-        among = None if block.startswith(b"<?xml") else DETECTED
+        among = None if block.startswith(b"<?xml") else likely_encodings(self.lang)
         encoding = chardet.detect(sample, max_bytes=BLOCK, include_encodings=among)["encoding"]
         if encoding is None:
             raise self._binary(block)
@@ -227,15 +246,19 @@ def open_sources(
     encoding: str | None = None,
     format: str | None = None,
     wanted: Collection[str] = FORMATS,
+    lang: str = "",
 ) -> Iterator[Source]:
-    """Each file in turn, under one progress bar. Their remarks become notes at the end."""
+    """Each file in turn, under one progress bar. Their remarks become notes at the end.
+
+    `lang` says which encodings to expect.
+    """
     _check_encoding(encoding)
     files = find_files(sources, format, wanted)
     sizes = [file.size for file in files if file.size is not None]
     remarks: Remarks = {}
     with progress("Reading", sum(sizes) if len(sizes) == len(files) else None) as advance:
         for file in files:
-            source = Source(file, encoding, advance, remarks)
+            source = Source(file, encoding, advance, remarks, lang)
             with closing(source.raw_blocks):
                 yield source
     report(remarks)
@@ -244,6 +267,10 @@ def open_sources(
 def report(remarks: Remarks) -> None:
     for what, (count, first) in remarks.items():
         note(f"{what}: {count:,} ({'the first is ' if count > 1 else ''}{first}).")
+
+
+def likely_encodings(lang: str) -> tuple[str, ...]:
+    return *_UNICODE, *_CODE_PAGES.get(lang, _CODE_PAGES[""])
 
 
 def _encoding_advice() -> str:

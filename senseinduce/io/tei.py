@@ -1,15 +1,24 @@
-"""TEI XML: each text's body is a document, and its header gives the metadata."""
+"""TEI and the British National Corpus: each body is a document, with its header's metadata."""
 
 import re
 from collections import deque
 from collections.abc import Iterator
 
-from senseinduce.io.markup import Event, inside, text_of
+from senseinduce.io.markup import Event, inside
 from senseinduce.io.records import Document
 from senseinduce.io.source import Source
-from senseinduce.io.tokenised import LINE, PARAGRAPH, PIECE, SPACE, TextBuilder, with_bare_words
+from senseinduce.io.tokenised import (
+    LINE,
+    PARAGRAPH,
+    PIECE,
+    SPACE,
+    TextBuilder,
+    if_annotated,
+    plain_lemma,
+)
 
-_TEXTS = {"TEI", "TEI.2", "tei"}
+_TEXTS = {"TEI", "TEI.2", "tei", "bncDoc"}
+_BODIES = {"body", "wtext", "stext"}
 TEI_ROOTS = {*_TEXTS, "teiCorpus", "teiCorpus.2"}
 
 _GAPS = (
@@ -19,6 +28,7 @@ _GAPS = (
     | dict.fromkeys(["s", "cell", "label", "space"], SPACE)
 )
 _BREAKS = {"lb", "pb", "cb"}
+_BROKEN = re.compile(r"(?<=[^\W\d][-‐‑¬⸗\xad])[ \t\r]*\n")
 _ASIDES = {"note", "fw", "del", "rdg", "desc"}  # they interrupt a sentence, or are not the text
 _UNEDITED = {"sic", "orig", "abbr"}  # in a <choice>, which also has the editor's reading
 
@@ -60,12 +70,14 @@ def _text(
     for event in events:
         if event.kind == "start" and event.value == "teiHeader":
             builder.metadata |= _metadata(inside(events))
-        elif event.kind == "start" and event.value == "body":
-            yield from map(with_bare_words, _body(source, inside(events), builder))
+        elif event.kind == "start" and event.value in _BODIES:
+            if event.value != "body" and (genre := event.attributes.get("type")):
+                builder.metadata["genre"] = genre
+            yield from map(if_annotated, _body(source, inside(events), builder))
             builder.separate(PARAGRAPH)
     if not builder.length:
         source.remark(start.line, "TEI texts passed over for having nothing in a <body>")
-    yield from map(with_bare_words, builder.finish())
+    yield from map(if_annotated, builder.finish())
 
 
 def _metadata(events: Iterator[Event]) -> dict[str, str]:
@@ -112,39 +124,54 @@ def _body(source: Source, events: Iterator[Event], builder: TextBuilder) -> Iter
             deque(inside(events), maxlen=0)
             source.remark(line, "TEI notes, page furniture and variant readings left out")
         elif value in _BREAKS:
-            if glued := attributes.get("break") == "no":
-                builder.glue()
-            else:
-                builder.separate(SPACE)
-        elif value in ("w", "pc"):
+            glued |= attributes.get("break") == "no"
+            builder.break_line(glued)
+        elif value in ("w", "pc") or (value == "c" and "c5" in attributes):
             if builder.is_over(PIECE):
                 yield from builder.cut()
-            glued = _write_word(builder, value, attributes, text_of(events), glued)
+            glued = _write_word(builder, value, attributes, list(inside(events)), glued)
 
 
 def _write_text(builder: TextBuilder, text: str) -> None:
     """White space in XML is layout, so any run of it is one space."""
-    if text[:1].isspace():
-        builder.separate(SPACE)
-    if words := text.split():
-        builder.write(" ".join(words))
-        builder.opens_sentence = False
-    if text[-1:].isspace():
-        builder.separate(SPACE)
+    for number, line in enumerate(_BROKEN.split(text)):
+        if number:
+            builder.break_line()
+        if line[:1].isspace():
+            builder.separate(SPACE)
+        if words := line.split():
+            builder.write(" ".join(words))
+            builder.opens_sentence = False
+        if line[-1:].isspace():
+            builder.separate(SPACE)
 
 
 def _write_word(
-    builder: TextBuilder, tag: str, attributes: dict[str, str], form: str, glued: bool
+    builder: TextBuilder, tag: str, attributes: dict[str, str], content: list[Event], glued: bool
 ) -> bool:
     """Returns whether the next word is joined to this one."""
+    text = "".join(e.value if e.kind == "text" else "\0" * (e.value in _BREAKS) for e in content)
+    form = " ".join(re.sub(r"[-‐‑¬⸗\xad]?\s*\0[\s\0]*(?=\S)|\0", "", text).split())
     join = attributes.get("join")
+    has_own_spaces = "c5" in attributes  # as in the British National Corpus
+    follows_a_word = builder.tokens and builder.tokens[-1].end == builder.length
     if join in ("left", "both"):
         builder.glue()
-    elif tag == "w" and not glued and builder.tokens and builder.tokens[-1].end == builder.length:
+    elif tag == "w" and follows_a_word and not (glued or has_own_spaces):
         builder.separate(SPACE)  # <w>a</w><w>b</w>
-    lemma = attributes.get("lemma", "")
-    universal = re.search(r"UPosTag=(\w+)", attributes.get("msd", ""))
-    pos = attributes.get("pos") or (universal[1] if universal else attributes.get("type", ""))
     if form:
-        builder.add_word(form, lemma, pos)
+        start = builder.write(form)
+        parts = [e.attributes for e in content if e.kind == "start" and e.value == "w"]
+        for word in parts if parts and "lemma" not in attributes else [attributes]:  # zu + dem
+            lemma = plain_lemma(word.get("lemma") or word.get("hw", ""), form)
+            builder.mark(start, builder.length, lemma, _tag(word))
+    if has_own_spaces and text[-1:].isspace():
+        builder.separate(SPACE)
     return join in ("right", "both")
+
+
+def _tag(word: dict[str, str]) -> str:
+    universal = re.search(r"UPosTag=(\w+)", word.get("msd", ""))
+    tags = word.get("pos"), universal and universal[1], word.get("c5"), word.get("type")
+    pointer = re.sub(r"^(#|\w+:)", "", word.get("ana", ""))  # ana="mte:Ncfsn"
+    return next(filter(None, tags), pointer)

@@ -1,8 +1,7 @@
 """Rebuilding a text, and its tokens' offsets, from a format that gives words one by one."""
 
-import unicodedata
+import re
 from collections.abc import Iterator
-from itertools import groupby
 
 from senseinduce.io.records import Document, Token
 
@@ -11,6 +10,11 @@ _STRENGTH = ("", SPACE, LINE, PARAGRAPH)
 
 PIECE = 1_000_000  # characters; fewer than for plain text, as each token is an object
 UNMARKED = 20_000  # characters in a document, where a file marks none
+
+_UNKNOWN = re.compile(r"<?unk(nown)?>|@\w+@|__\w+__|[_|?*-]+|n/a", re.I)
+_NUMBERED = re.compile(r"(?<=[^\W\d])([-#_]?\d{1,2}(?=$|[_`])|\.\.\w+\.\d+|:[\d.]+$)")  # homonyms
+_COMMENTED = re.compile(r"(?<=\w)(_[\^;:,]|`|%\w+$).*")  # as in Prague and Tübingen
+_HYPHENATED = re.compile(r"[^\W\d][-‐‑¬⸗\xad]$")
 
 
 class TextBuilder:
@@ -35,6 +39,15 @@ class TextBuilder:
         if self.gap == SPACE:
             self.gap = ""
 
+    def break_line(self, is_inside_word: bool = False) -> None:
+        """A printed line ends. After a hyphen it stays, so that the index can join the word."""
+        if _HYPHENATED.search("".join(part[-2:] for part in self._parts[-4:])):
+            self.separate(LINE)
+        elif is_inside_word:
+            self.glue()
+        else:
+            self.separate(SPACE)
+
     def write(self, text: str) -> int:
         """Add `text`, and return where it starts."""
         gap, self.gap = self.gap if self.length else "", ""
@@ -49,7 +62,7 @@ class TextBuilder:
         self.opens_sentence = False
 
     def add_word(self, form: str, lemma: str, pos: str) -> None:
-        self.mark(self.write(form), self.length, lemma, pos)
+        self.mark(self.write(form), self.length, plain_lemma(lemma, form), pos)
 
     def is_over(self, size: int) -> bool:
         """Whether to cut here: between sentences past `size`, or anywhere well past it."""
@@ -68,29 +81,26 @@ class TextBuilder:
         return iter([piece] if text else [])
 
 
-def with_bare_words(document: Document) -> Document:
-    """Give tokens to the words between the annotated ones, which would otherwise be lost."""
-    if not document.tokens or not any(token.lemma or token.pos for token in document.tokens):
-        document.tokens = None  # nothing that the tokeniser would not find
-        return document
-    text, tokens, end = document.text, [], 0
-    for token in document.tokens:
-        tokens += [*_bare_words(text, end, token.start), token]
-        end = token.end
-    document.tokens = [*tokens, *_bare_words(text, end, len(text))]
+def plain_lemma(lemma: str, form: str) -> str:
+    """A lemma without the marks of its tagger, which are those that its form lacks."""
+    if lemma == form or lemma.isalpha():
+        return lemma
+    if _UNKNOWN.fullmatch(lemma):
+        return ""
+    for mark in "|+":  # the first of several candidates or parts
+        if mark not in form:
+            lemma = lemma.strip(mark).partition(mark)[0]
+    if not any(map(str.isdigit, form)):
+        lemma = _NUMBERED.sub("", lemma)
+    lemma = _COMMENTED.sub("", lemma)
+    for mark in "#_=":  # between the parts of a compound or a phrase
+        if mark not in form and lemma.strip(mark):
+            lemma = lemma.strip(mark).replace(mark, " " * (" " in form))
+    return lemma
+
+
+def if_annotated(document: Document) -> Document:
+    """The document, without tokens that say nothing more than the tokeniser would find."""
+    if not any(token.lemma or token.pos for token in document.tokens or ()):
+        document.tokens = None
     return document
-
-
-def _bare_words(text: str, start: int, end: int) -> Iterator[Token]:
-    for kind, run in groupby(text[start:end], _kind):
-        length = len(list(run))
-        if kind != "space":
-            opens = start == 0 or text.endswith(PARAGRAPH, 0, start)
-            yield Token(start, start + length, opens_sentence=opens)
-        start += length
-
-
-def _kind(character: str) -> str:
-    if character.isspace():
-        return "space"
-    return "word" if unicodedata.category(character)[0] in "LMN" else "punctuation"

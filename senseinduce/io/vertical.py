@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from senseinduce.io.records import Document
+from senseinduce.io.records import Document, word_class
 from senseinduce.io.source import Source
 from senseinduce.io.tokenised import PARAGRAPH, PIECE, SPACE, UNMARKED, TextBuilder
 from senseinduce.runtime.reporting import option
@@ -103,8 +103,10 @@ def _token(source: Source, number: int, line: str, layout: _Layout) -> tuple[str
         "" if column is None or column >= len(cells) or cells[column] in _UNKNOWN else cells[column]
         for column in (layout.lemma, layout.tag)
     )
-    lemma = lemma.strip("|").partition("|")[0]  # the first of several candidates
-    return form, lemma[:-2] if layout.suffixed and lemma[-2:-1] == "-" else lemma, pos
+    if layout.suffixed and lemma[-2:-1] == "-":
+        lemma, suffix = lemma[:-2], lemma[-1]
+        pos = suffix if suffix in "nvj" and word_class(pos) in ("", "x") else pos
+    return form, lemma, pos
 
 
 def _unescape(text: str) -> str:
@@ -115,11 +117,16 @@ def _declared_layout(sample: str) -> _Layout | None:
     if not (declaration := _DECLARATION.search(sample)):
         return None
     columns = {name.rstrip("/"): column for column, name in enumerate(declaration[1].split())}
-    return _Layout(columns.get("lemma"), columns.get("pos", columns.get("tag")))
+    tags = (columns[name] for name in ("upos", "pos", "tag", "xpos", "msd") if name in columns)
+    lemma = columns.get("lemma", columns.get("lempos"))
+    return _Layout(lemma, next(tags, None), "lemma" not in columns)
 
 
 def _guessed_layout(sample: str) -> _Layout:
-    """Lemmas start as their words do. The tag is the first other column that is not numbers."""
+    """Lemmas start as their words do, and merge and change more of them than normalised forms.
+
+    Tags are in the column where we know most kinds, or else in the first that is not numbers.
+    """
     rows = [line.strip().split("\t") for line in sample.splitlines()[:_SAMPLE]]
     rows = [row for row in rows if len(row) > 1 and row[0][:1].isalpha()]
     words = [row[0].casefold() for row in rows]
@@ -130,8 +137,12 @@ def _guessed_layout(sample: str) -> _Layout:
         if cells == words:  # perhaps only the word in lower case
             copies.append(column)
         elif alike > 0.3 * len(rows):
-            lemmas.append((column, all(cell[-2:-1] == "-" for cell in cells)))
+            suffixed = 2 * sum(cell[-2:-1] == "-" for cell in cells) > len(cells)
+            stems = [cell[:-2] for cell in cells] if suffixed else cells
+            kept = sum(map(str.__eq__, stems, words, strict=True))
+            lemmas.append((len(set(stems)), kept, column, suffixed))
         elif any(character.isalpha() for cell in cells for character in cell):
-            tags.append(column)
-    lemma, suffixed = lemmas[0] if lemmas else (next(iter(copies), None), False)
-    return _Layout(lemma, next(iter(tags), None), suffixed)
+            kinds = {word_class(row[column]) for row in rows if column < len(row)}
+            tags.append((-len(kinds - {"", "x"}), column))
+    lemma, suffixed = min(lemmas)[2:] if lemmas else (next(iter(copies), None), False)
+    return _Layout(lemma, min(tags)[1] if tags else None, suffixed)

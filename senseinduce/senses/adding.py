@@ -84,6 +84,12 @@ def check_edits(lost: Collection[str], path: Path) -> None:
 
 def check_language(ours: Language, stored: Language, kept: Collection[str], path: Path) -> None:
     """An inventory reads text in one way, which must stay that of the words that are `kept`."""
+    if kept and ours == stored and not stored.finds_words_of(ours):
+        raise LossError(
+            f"{path} holds {listed(sorted(kept))}, made by a release that read {ours.code!r} "
+            "in another way. All the words of an inventory read text in one way.",
+            "Save the new words apart, or induce them from the same index as the others",
+        )
     if kept and ours != stored:
         settings = [name for name, value in vars(ours).items() if value != getattr(stored, name)]
         differing = " and ".join(option("lang" if s == "code" else s) for s in settings)

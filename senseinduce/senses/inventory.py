@@ -219,8 +219,10 @@ class Inventory(Mapping[str, Word]):
 
     def name_of(self, word: str, pos: str = "") -> str | None:
         """The name of the word that `look_up` would give."""
-        [form] = self.language.normalise([" ".join(word.split())])
-        names = self._names.get(form) or self._names.get(self.language.lemmatise([form])[0], [])
+        [form] = self.language.normalise([word := " ".join(word.split())])
+        is_noun = self.language.capitalises_nouns and word.istitle()  # Fragen, and not fragen
+        names = None if is_noun else self._names.get(form)
+        names = names or self._names.get(self.language.lemma_of(word)) or self._names.get(form, [])
         for wanted in (pos, ""):
             for name in names:
                 if self.targets[name].pos == wanted:

@@ -71,7 +71,7 @@ class Tagger:
             if isinstance(batch[0], Document):
                 index, tagged = self._tag_documents(cast(list[Document], batch))
                 return tagged.tags(index)
-            index = Index.of([Document(usage.text, "") for usage in batch], language)
+            index = Index.of([u.as_document("") for u in cast(list[Usage], batch)], language)
             return self.tag_usages(index, cast(list[Usage], batch))
 
         language = self._inventory.language

@@ -34,7 +34,9 @@ class Texts:
             frame.check_words(inventory.name_of)
             frame = frame.with_ids(distinct(frame.ids()))
             return replace(cls._of(open_inputs(frame), inventory), frame=frame)
-        return cls._of(open_inputs(source, text_field=text_field), inventory)
+        return cls._of(
+            open_inputs(source, inventory.language.code, text_field=text_field), inventory
+        )
 
     @classmethod
     def _of(
@@ -101,4 +103,4 @@ def contexts_of_lines(lines: Sequence[Example], word: Word, inventory: Inventory
 
 
 def as_document(text: Document | Usage) -> Document:
-    return text if isinstance(text, Document) else Document(text.text, str(text.id))
+    return text if isinstance(text, Document) else text.as_document(str(text.id))

@@ -40,7 +40,7 @@ def write_explorer(
     @cache
     def spellings(token: str) -> tuple[str, ...]:
         forms = language.normalise([token, *re.split("['’]", token)])
-        return tuple(dict.fromkeys([*language.lemmatise(forms), *forms]))
+        return tuple(dict.fromkeys([language.lemma_of(token), *language.lemmatise(forms), *forms]))
 
     room = _BYTES // min(max(len(names), 1), 1000)
     entries = []

@@ -34,7 +34,7 @@ class Tokens:
     """Some documents' tokens. The lists have an item for each distinct one: see `ids`."""
 
     def __init__(self, documents: Sequence[Document], language: Language, lexicon: Lexicon) -> None:
-        self._shard = shard = Shard.of(documents, language)
+        self._shard = shard = Shard.of(documents, language, respans=False)
         self.relations = unpack_words(shard.relation_names)
         self.ids, self.gaps = shard.tokens, shard.gaps
         passage = shard.read(0, max(len(shard.tokens) - 1, 0))

@@ -7,7 +7,7 @@ from typing import Any, cast
 
 from senseinduce.corpus.index import Corpus, Index
 from senseinduce.corpus.inputs import is_index, open_corpus
-from senseinduce.corpus.language import Language
+from senseinduce.corpus.language import Language, code_of
 from senseinduce.corpus.offsets import checked
 from senseinduce.evaluation import Labelling, item_name, read_labelled, score
 from senseinduce.evaluation.baselines import baselines
@@ -84,7 +84,7 @@ def benchmark(
     elif pseudo_words is not None:
         raise SettingError("Pseudo-words are made from an index, and this is none.")
     else:
-        usages, gold = read_labelled(cast(Any, source), key, **reading)
+        usages, gold = read_labelled(cast(Any, source), key, lang=code_of(lang), **reading)
         if index is None:
             lender = None if background is None else open_corpus(background, None, lang)[0]
             language = lender.language if lender else lang or "en"

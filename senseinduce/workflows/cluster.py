@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, Unpack
 import numpy as np
 
 from senseinduce.corpus.hyphens import unbroken
+from senseinduce.corpus.language import code_of
 from senseinduce.corpus.lookup import resolve
 from senseinduce.corpus.occurrences import locate
 from senseinduce.corpus.offsets import checked
@@ -66,14 +67,15 @@ def cluster(
     given: dict[str, Any] = dict(options)
     reading = {key: given.pop(key) for key in ("text_field", "encoding", "format") if key in given}
     frame = as_frame(usages, reading.get("text_field", "text"))
-    rows = list(_usages(frame.with_ids(frame.ids()) if frame else usages, reading))
+    told: dict[Any, Any] = {**reading, "lang": code_of(given.get("lang"))}
+    rows = list(_usages(frame.with_ids(frame.ids()) if frame else usages, told))
     if not rows:
         raise InputError(f"{name} holds no usages. Give rows with a lemma and a text.")
     rows = [replace(usage, id=n) if usage.id == "" else usage for n, usage in enumerate(rows, 1)]
     # Rows that share their id and their text would be indexed as one.
     uses = Counter(str(usage.id) for usage in rows)
     documents = [
-        Document(usage.text, f"{usage.id}~{n}" if uses[str(usage.id)] > 1 else str(usage.id))
+        usage.as_document(f"{usage.id}~{n}" if uses[str(usage.id)] > 1 else str(usage.id))
         for n, usage in enumerate(rows, 1)
     ]
     inducer = replace(open_inducer(documents, name=name, **given), fewest=1)

@@ -91,7 +91,7 @@ def tag(
             raise SettingError(f"{frame} has no column {min(absent)!r} for its tags to carry.")
         frame.check_words(inventory.name_of)
         return tag_frame(frame, lambda texts: with_summary(tagger.tag(texts)))
-    carried, corpora = _opened(each_input(inputs, **reading), fields, reading)
+    carried, corpora = _opened(each_input(inputs, **reading), inventory, fields, reading)
     runs = (
         tagger.tag_index(corpus) if isinstance(corpus, Index) else tagger.tag(corpus)
         for corpus in corpora
@@ -101,9 +101,9 @@ def tag(
 
 
 def _opened(
-    inputs: Inputs, fields: Fields, reading: dict[str, Any]
+    inputs: Inputs, inventory: Inventory, fields: Fields, reading: dict[str, Any]
 ) -> tuple[dict[str, Column], Iterable[Corpus]]:
-    corpora = open_inputs(inputs, **reading)
+    corpora = open_inputs(inputs, inventory.language.code, **reading)
     return columns_of(fields, corpora) if fields else ({}, corpora)
 
 
@@ -135,8 +135,8 @@ def tag_corpus(
     if extension != ".txt" and not has_columns:
         write_as_table(tag(senses, sources, threshold=threshold, fields=fields, **reading), output)
         return
-    carried, corpora = _opened(sources, fields, reading)
-    shards = _shards(Tagger(as_inventory(senses), threshold), corpora)
+    carried, corpora = _opened(sources, inventory := as_inventory(senses), fields, reading)
+    shards = _shards(Tagger(inventory, threshold), corpora)
     if extension == ".parquet":
         with output.draft() as draft:
             export.write_parquet(shards, draft, carried)
@@ -280,7 +280,7 @@ def highlight(
     tagger = Tagger(inventory := as_inventory(senses), threshold)
     passages = chain.from_iterable(
         _of_index(tagger, corpus) if isinstance(corpus, Index) else _of_texts(tagger, corpus)
-        for corpus in open_inputs(sources, **reading)
+        for corpus in open_inputs(sources, inventory.language.code, **reading)
     )
     with output.draft() as draft:
         write_tagged(inventory, passages, draft)

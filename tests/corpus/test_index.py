@@ -96,7 +96,7 @@ def test_a_language_with_no_lemmatiser_works_on_forms(caplog):
 
 def test_a_script_without_spaces_is_refused_until_it_is_split():
     with pytest.raises(si.InputError, match="no spaces"):
-        build("他在河边的银行工作了很多年。我们昨天去湖里钓鱼了。" * 5, lang="zh")
+        build("เขาทำงานที่ธนาคารริมแม่น้ำมาหลายปี " * 5, lang="th")
     assert forms(build("他 在 河边 的 银行 工作 。" * 5, lang="zh"), "银行") == {"银行": 5}
 
 

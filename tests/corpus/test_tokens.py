@@ -18,7 +18,7 @@ from senseinduce.runtime.arrays import unpack_words
 
 def spellings(shard):
     entries = unpack_words(shard.entries)
-    return [entries[token] for token in shard.tokens]
+    return [entries[token].partition("\t")[0] for token in shard.tokens]
 
 
 def units(text, gap):
@@ -37,7 +37,7 @@ def units(text, gap):
         ("en", "ﬁsh co\u00adoperate 🐟 ok", ["fish", "cooperate", "ok"]),
         ("fr", "l'été d’Anaïs", ["l", "été", "d", "anaïs"]),
         ("fr", unicodedata.normalize("NFD", "Café crème"), ["café", "crème"]),
-        ("ru", "За́мок — ключ, ёж", ["замок", "ключ", "ёж"]),
+        ("ru", "За́мок — ключ, ёж", ["замок", "ключ", "еж"]),
         ("uk", "мʼяч м'яч", ["м'яч", "м'яч"]),
         ("hi", "हिन्दी किताबें।", ["हिन्दी", "किताबें"]),
         ("tr", "IŞIK İzmir'de", ["ışık", "izmir", "de"]),

@@ -124,7 +124,7 @@ def test_a_tei_corpus_with_words(save):
     first, second = read(save("a.xml", f"<teiCorpus>{TEI.format(WORDS) * 2}</teiCorpus>"))
     assert first.id != second.id
     assert first.text == "On cranes flying."
-    assert words(first)[:3] == [("On", "", ""), ("cranes", "crane", "N"), ("flying", "fly", "")]
+    assert words(first)[:2] == [("cranes", "crane", "N"), ("flying", "fly", "")]
 
 
 def test_xml_in_its_declared_encoding(save):

@@ -13,7 +13,8 @@ import numpy as np
 import pytest
 
 import senseinduce as si
-from senseinduce.corpus.lookup import split
+from senseinduce.corpus.lookup import resolve, split
+from senseinduce.corpus.occurrences import find
 from senseinduce.evaluation import read_gold
 from senseinduce.io import reading, source
 from senseinduce.runtime.arrays import unpack_words
@@ -82,7 +83,10 @@ def check_index(documents, code="und"):
         document = documents[number]
         assert document.text[start - document.offset : end - document.offset] == spellings[token]
     for spelling, entry in zip(spellings, vocabulary.entries_of_shard(0), strict=True):
-        assert split(spelling, index.language) == [vocabulary.form(entry)]
+        if any(document.tokens for document in documents):  # the source may join what we split
+            assert vocabulary.form(entry) in find(index, resolve(index, "x", [spelling]))[1]
+        else:
+            assert split(spelling, index.language) == [vocabulary.form(entry)]
 
 
 RECORD = {"id": 1, "lemma": "bass", "text": "A bass, é.", "start": 2, "end": 6, "sense": {"a": 1}}

@@ -1,0 +1,54 @@
+"""Other languages: how many German nouns are found in raw text, and senses of Chinese words."""
+
+from collections import Counter, defaultdict
+
+import senseinduce as si
+from benchmarks.harness import DATA, SEEDS, score_tags, spread, table, usages
+from senseinduce.corpus.lookup import resolve
+from senseinduce.corpus.occurrences import find
+from senseinduce.io.reading import read_documents
+
+PUD = DATA / "treebanks" / "de_pud-ud-test.conllu.zst"
+CHINESE = DATA / "tune" / "chinese.jsonl.zst"
+NOUNS = 200
+
+
+def found_nouns(language):
+    """For each of PUD's commonest nouns, where the treebank has it and where raw text does."""
+    treebank = list(read_documents([PUD]))
+    places = defaultdict(set)
+    for document in treebank:
+        for token in document.tokens:
+            if token.pos == "NOUN":
+                places[token.lemma].add((document.id, token.start))
+    index = si.Index.of([si.Document(d.text, d.id) for d in treebank], language)
+    for lemma, _ in Counter({noun: len(at) for noun, at in places.items()}).most_common(NOUNS):
+        hits, _ = find(index, resolve(index, lemma))
+        numbers, starts, _ = index.shard(0).spans(hits.firsts, hits.lasts)
+        ids = [treebank[number].id for number in numbers]
+        yield lemma, places[lemma], set(zip(ids, starts.tolist(), strict=True))
+
+
+def german():
+    rows = []
+    for name, language in ("now", si.Language.of("de")), ("0.1.0", si.Language(code="de", rules=1)):
+        _, gold, found = zip(*found_nouns(language), strict=True)
+        right = sum(map(len, map(set.intersection, gold, found, strict=True)))
+        wanted, given = (sum(map(len, side)) for side in (gold, found))
+        rows.append([name, wanted, f"{right / wanted:.1%}", f"{right / given:.1%}"])
+    header = ["Rules", "Usages", "Found (target 98%)", "Hits that are the noun"]
+    table(f"The {NOUNS} commonest nouns of German PUD, in its raw text", header, rows)
+
+
+def chinese():
+    options = {"lang": "zh", "method": "usage-graph"}
+    runs = (si.cluster(usages(CHINESE), seed=seed, **options) for seed in SEEDS)
+    scores = [score_tags(CHINESE, run.tags) for run in runs]
+    metrics = ["ari", "avg_2010", "bcubed_f", "coverage"]
+    row = [spread(score[metric] for score in scores) for metric in metrics]
+    table("`cluster` on raw Chinese", ["Method", *metrics], [["usage-graph", *row]])
+
+
+def main():
+    german()
+    chinese()
