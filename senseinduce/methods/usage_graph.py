@@ -20,15 +20,19 @@ from senseinduce.runtime.settings import setting
 from senseinduce.vectors.algebra import unit
 
 RULE = Rule(
-    discourse=0.26,
-    tightness=0.63,
-    looseness=-0.28,
-    minority=0.25,
-    sliver=0.3,
-    handful=1.5,
-    few_sources=0.33,
-    few_usages=0.25,
-    height=0.42,
+    centres=0.423,
+    typical=0.208,
+    discourse=0.28,
+    tightness=0.529,
+    looseness=-0.144,
+    minority=0.4,
+    sliver=0.407,
+    handful=1.432,
+    few_sources=0.134,
+    few_usages=0.192,
+    height=0.405,
+    margin=0.015,
+    minority_margin=-0.012,
 )
 _LIFTS = {"coarse": 0.12, "normal": 0, "fine": -0.15}  # of the cut
 _KEY_WEIGHT = 1 / 3
