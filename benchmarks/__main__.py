@@ -10,7 +10,7 @@ from importlib import import_module
 from benchmarks.harness import Unavailable
 
 NAMES = ["main_job", "accuracy", "methods", "parsed", "substitutes", "vocabulary", "growth"]
-NAMES += ["explorer", "wordnet", "wsd", "wsd_tuning", "teaching", "languages"]
+NAMES += ["explorer", "wordnet", "wsd", "wsd_tuning", "teaching", "documents", "languages"]
 
 
 def main(asked):

@@ -18,7 +18,7 @@ from senseinduce.io.usage_graphs import only_uses
 from senseinduce.runtime.errors import InputError, SettingError
 from senseinduce.runtime.files import PathLike
 from senseinduce.runtime.reporting import note, option
-from senseinduce.runtime.store import is_store
+lazy from senseinduce.runtime.store import is_store
 
 COMPRESSORS: dict[str, Callable[..., AbstractContextManager[Any]]] = {
     ".gz": lambda file, mode: gzip.GzipFile("", mode, 6, file, mtime=0),  # same rows, same bytes

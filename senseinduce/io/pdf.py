@@ -68,10 +68,10 @@ def _page(pdf: Any, number: int) -> list[Line]:
 def _lines(characters: Any) -> list[Line]:
     if (count := pdfium.FPDFText_CountChars(characters)) <= 0:
         return []
-    buffer = ctypes.create_string_buffer(4 * count + 2)
-    units = ctypes.cast(buffer, ctypes.POINTER(ctypes.c_ushort))
+    buffer = bytearray(4 * count + 2)
+    units = ctypes.c_ushort.from_buffer(buffer)
     written = pdfium.FPDFText_GetText(characters, 0, count, units)
-    text = buffer.raw[: 2 * max(written - 1, 0)].decode("utf-16-le", "replace")
+    text = buffer[: 2 * max(written - 1, 0)].decode("utf-16-le", "replace")
     is_aligned = len(text) == count  # else some were left out, or take two units
     is_odd = _ODD.search(text)
     locate, to_character = pdfium.FPDFText_GetCharOrigin, pdfium.FPDFText_GetCharIndexFromTextIndex

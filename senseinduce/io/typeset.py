@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
-from itertools import chain, pairwise, takewhile
+from itertools import chain, filterfalse, pairwise, takewhile
 from operator import attrgetter
 
 _ROWS = 3  # at most so many at a page's top, and at its foot, are headers and footers
@@ -27,7 +27,7 @@ _PAGE_NUMBER = re.compile(
 _UNSPACED = re.compile("[\u2e80-\u9fff\uff00-\uffef]{2}")  # Chinese and Japanese
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Line:
     """In points, on a page that is turned so that it reads from left to right, and down."""
 
@@ -83,8 +83,8 @@ def _without_furniture(pages: list[Page], step: float) -> list[Page]:
     tops, feet = (_furniture([_rows(page[::way]) for page in ordered], step) for way in (-1, 1))
     bodies = []
     for page, top, foot in zip(pages, tops, feet, strict=True):
-        furniture = {id(line) for row in top + foot for line in row}
-        bodies.append([line for line in page if id(line) not in furniture])
+        furniture = set(chain(*top, *foot))
+        bodies.append(list(filterfalse(furniture.__contains__, page)))
     return bodies if any(bodies) else pages
 
 

@@ -1,23 +1,34 @@
-"""A map over processes that outlives their deaths, for libraries that read strangers' files."""
+"""A map over processes that outlives their deaths, for libraries that read strangers' files.
+
+In a pool, one death breaks every task. Here each process answers item by item down its own pipe,
+so the first item that it leaves unanswered is the one that killed it.
+"""
 
 import os
+import pickle
 import signal
 import sys
+import threading
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
+from concurrent.futures import CancelledError, ThreadPoolExecutor
+from contextlib import suppress
+from functools import partial
 from itertools import chain
 from queue import LifoQueue
+from typing import Any
 lazy import resource
+lazy from subprocess import PIPE, Popen
 
-lazy from joblib.externals.loky import ProcessPoolExecutor
-
-from senseinduce.runtime.parallel import cores, in_order, serve
-from senseinduce.runtime.process import keep_freed_memory
+from senseinduce.runtime.errors import SenseinduceError
+from senseinduce.runtime.parallel import cores, in_order
+from senseinduce.runtime.process import collect_rarely, keep_freed_memory
 
 MEMORY_LIMIT = 2 * 10**9  # bytes a process
 _BATCH = 1 << 20  # bytes; smaller items travel together
 _AHEAD = 8  # batches a core, so that the others go on during a long one
 _HAS_LIMITS = sys.platform == "linux"
+_PROGRAM = f"import sys; sys.path = sys.argv[1:]; from {__name__} import _serve; _serve()"
+_RAISED = 1  # Python's exit status after an exception
 
 
 def isolated_map[T, R](
@@ -38,53 +49,65 @@ def isolated_map[T, R](
     def run(batch: list[T]) -> list[R | None]:
         worker = idle.get()
         try:
-            return worker.run(function, [(item, seconds(item)) for item in batch])
+            results: list[R | None] = []
+            while rest := batch[len(results) :]:
+                results += worker.run(function, [(item, seconds(item)) for item in rest])
+            return results
         finally:
             idle.put(worker)
-
-    def submit(batch: list[T]) -> Future[list[R | None]]:
-        return threads.submit(run, batch)
 
     ahead = _AHEAD * len(workers)
     threads = ThreadPoolExecutor(len(workers))
     try:
         batches = _batches(items, size, min(_BATCH, sum(map(size, items)) // ahead))
-        yield from chain.from_iterable(in_order(submit, batches, ahead, None))
+        yield from chain.from_iterable(in_order(partial(threads.submit, run), batches, ahead, None))
     finally:
-        threads.shutdown(wait=False, cancel_futures=True)
         for worker in workers:
-            worker.close()
-        threads.shutdown()
+            worker.cancel()
+        threads.shutdown(cancel_futures=True)
+        for worker in workers:
+            worker.reap()
 
 
 class _Worker:
-    """One process, so that a death has one cause. It starts when it is needed."""
+    """One process, which starts when it is needed."""
 
     def __init__(self) -> None:
-        self._process = self._new()
-        self._is_closed = False
+        self._process: Any = None
+        self._is_cancelled = False
+        self._starting = threading.Lock()
 
     def run[T, R](self, function: Callable[[T], R], batch: list[tuple[T, float]]) -> list[R | None]:
-        try:
-            return list(self._process.submit(_each, function, batch).result())
-        except BrokenExecutor:
-            if self._is_closed:
-                raise
-            self._process.shutdown()
-            self._process = self._new()
-        if len(batch) > 1:
-            return [result for task in batch for result in self.run(function, [task])]
-        self._process.submit(int).result()  # if no process can start, the item is not to blame
-        return [None]
+        """The results, which end with None at an item that killed the process."""
+        with self._starting:
+            if self._is_cancelled:
+                raise CancelledError
+            command = [sys.executable, "-c", _PROGRAM, *map(str, sys.path)]
+            # In a group of its own, it leaves Ctrl-C to us.
+            process = self._process or Popen(command, stdin=PIPE, stdout=PIPE, process_group=0)
+            self._process = process
+        results: list[R | None] = []
+        with suppress(EOFError, OSError, pickle.UnpicklingError):
+            pickle.dump((function, batch), process.stdin)
+            process.stdin.flush()
+            for _ in batch:
+                results.append(pickle.load(process.stdout))
+            return results
+        self.reap()
+        if process.returncode == _RAISED:
+            raise SenseinduceError("A worker process failed, as it says above. Check the install.")
+        return [*results, None]
 
-    def close(self) -> None:
-        self._is_closed = True
-        self._process.shutdown(kill_workers=True)
+    def cancel(self) -> None:
+        with self._starting:
+            self._is_cancelled = True
+            if process := self._process:
+                process.kill()
 
-    @staticmethod
-    def _new() -> ProcessPoolExecutor:
-        quiet = {"OPENBLAS_NUM_THREADS": "1", "PYTHONFAULTHANDLER": ""}
-        return ProcessPoolExecutor(1, initializer=_confine, initargs=(os.getpid(),), env=quiet)
+    def reap(self) -> None:
+        if process := self._process:
+            process.communicate()
+        self._process = None
 
 
 def _batches[T](items: Iterable[T], size: Callable[[T], int], most: int) -> Iterator[list[T]]:
@@ -99,19 +122,21 @@ def _batches[T](items: Iterable[T], size: Callable[[T], int], most: int) -> Iter
         yield batch
 
 
-def _confine(parent: int) -> None:
-    serve(parent)
+def _serve() -> None:
+    """A worker's life, which ends with its parent's."""
+    answers = os.dup(1)
+    os.dup2(2, 1)  # whatever a library prints
+    collect_rarely()
     keep_freed_memory()
     if _HAS_LIMITS:
         soft, hard = resource.getrlimit(resource.RLIMIT_DATA)
         if not 0 <= soft < MEMORY_LIMIT:
             resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_LIMIT, hard))
-
-
-def _each[T, R](function: Callable[[T], R], batch: list[tuple[T, float]]) -> list[R]:
-    results = []
-    for item, seconds in batch:
-        if _HAS_LIMITS:
-            signal.setitimer(signal.ITIMER_PROF, seconds)  # its signal kills, even inside C
-        results.append(function(item))
-    return results
+    with suppress(EOFError, BrokenPipeError, MemoryError), os.fdopen(answers, "wb") as pipe:
+        while True:
+            function, batch = pickle.load(sys.stdin.buffer)
+            for item, seconds in batch:
+                if _HAS_LIMITS:
+                    signal.setitimer(signal.ITIMER_PROF, seconds)  # its signal kills, even inside C
+                pickle.dump(function(item), pipe)
+                pipe.flush()

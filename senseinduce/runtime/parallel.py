@@ -160,7 +160,7 @@ def process_map[T, R](
         yield from task_map(function, items, description)
         return
     # Unlike multiprocessing's, these workers never import the user's script, and are not forked.
-    executor = ProcessPoolExecutor(workers, initializer=serve, initargs=(os.getpid(),))
+    executor = ProcessPoolExecutor(workers, initializer=_serve, initargs=(os.getpid(),))
     try:
         pool = Pool(executor.submit, lambda: workers, _explaining_processes)
         yield from pool.map(function, items, description)
@@ -271,7 +271,7 @@ def _explaining_processes() -> Iterator[None]:
         ) from error
 
 
-def serve(parent: int) -> None:
+def _serve(parent: int) -> None:
     """Make a local worker leave Ctrl-C to its command, and end if that is killed."""
 
     def watch() -> None:

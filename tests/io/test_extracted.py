@@ -3,13 +3,13 @@
 import gzip
 import io
 import json
-import os
 import random
 import sys
 import textwrap
 import zipfile
 
 import docx
+import psutil
 import pytest
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
@@ -301,16 +301,20 @@ def test_it_is_an_error_if_no_file_can_be_read(save):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the limits are Linux's")
 def test_an_item_that_kills_or_exhausts_its_process_spares_the_others():
-    def work(item):
-        if item == "crash":
-            os._exit(1)
-        while item == "spin":
-            pass
-        try:
-            return len(bytes(MEMORY_LIMIT)) if item == "hoard" else item
-        except MemoryError:
-            return "refused"
+    spin, hoard = "sum(range(10**12))", f"len(bytes({MEMORY_LIMIT}))"
+    items = ["1", "__import__('os')._exit(9)", spin, hoard, *["2"] * 50]
+    results = isolated_map(eval, items, lambda item: 1000, lambda item: 0.1 if item == spin else 9)
+    assert list(results) == [1, None, None, None, *[2] * 50]
 
-    items = ["a", "crash", "spin", "hoard", "b"]
-    results = isolated_map(work, items, lambda item: 1, lambda item: 0.1 if item == "spin" else 9)
-    assert list(results) == ["a", None, None, "refused", "b"]
+
+def test_a_worker_that_cannot_work_is_not_blamed_on_its_item():
+    with pytest.raises(si.SenseinduceError, match="worker process failed"):
+        list(isolated_map(__import__, ["no_such_library"], len, len))
+
+
+def test_workers_end_when_the_reading_is_given_up():
+    before = psutil.Process().children()
+    results = isolated_map(eval, ["1", *["__import__('time').sleep(99)"] * 3], len, len)
+    assert next(results) == 1
+    results.close()
+    assert set(psutil.Process().children()) <= set(before)
