@@ -176,7 +176,7 @@ def _is_in_section(element: LexborNode | None) -> bool:
 
 def _tidy(text: str) -> str:
     """White space in HTML is layout, so any run of it is one space."""
-    text = text.replace("\n", " ").replace("\t", " ")
+    text = text.replace("\n", " ").replace("\t", " ").replace("\xa0", " ")
     if _LINE in text:
         text = "\n".join(map(str.strip, text.split(_LINE))).replace("\n\n", _PARAGRAPH)
     return _SPACES.sub(" ", "\n\n".join(filter(None, map(str.strip, text.split(_PARAGRAPH)))))

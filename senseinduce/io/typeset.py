@@ -10,7 +10,7 @@ _ROWS = 3  # at most so many at a page's top, and at its foot, are headers and f
 _SAME_ROW = 3.0  # points
 _NEARBY = (-2, -1, 1, 2)  # pages; left and right ones may have different heads
 _REPEATING = 0.4  # of the pages; on fewer, a line is repeated by chance
-_RESERVED = 0.7  # of the pages; a height at which so many have furniture holds nothing else
+_RESERVED = 0.7  # of the rows at one height; if so many are furniture, all are
 _FEW = 5  # pages
 _SPACED = 1.2  # times the usual step from line to line
 _APART = 1.6  # likewise, between a head and the body
@@ -19,7 +19,7 @@ _SENTENCE = 30  # characters
 _STOPS = frozenset('.!?:。！？…”"')
 _BULLETS = frozenset("•◦▪■●‣\uf0b7")
 _HYPHENS = frozenset("-‐\xad")
-_NUMBER = re.compile(r"(?<![\d.])\d{1,5}(?!\.?\d)")
+_NUMBER = re.compile(r"(?<![\d.a-z])\d{1,5}(?!\.?\d)")
 _PAGE_NUMBER = re.compile(
     r"[-–—\[( ]*((?i:page|p\.|seite|página|pagina) )?(\d{1,4}|(?=[ivx])x{0,3}(ix|iv|v?i{0,3}))"
     r"( ?(/|of|von|de|sur|di) ?\d+)?[-–—\]) ]*"
@@ -112,8 +112,9 @@ def _furniture(edges: list[list[Row]], step: float) -> list[list[Row]]:
         if not repeating or len(repeating) < _REPEATING * pages:
             break
         [(height, count)] = Counter(round(heights[n]) for n in repeating).most_common(1)
-        if count > _RESERVED * pages:  # such as the head of a chapter that is too short to repeat
-            repeating |= {number for number in heights if round(heights[number]) == height}
+        level = {number for number in heights if round(heights[number]) == height}
+        if count > _RESERVED * len(level):  # the head of a short chapter is never repeated
+            repeating |= level
         for number in repeating:
             depths[number] += 1
     return [_outside_body(rows, depth, step) for rows, depth in zip(edges, depths, strict=True)]
@@ -136,9 +137,10 @@ def _repeating(marks: dict[int, Marks], heights: dict[int, float], step: float) 
 def _marks(rows: list[Row], page: int, step: float) -> Marks:
     """Those of the first row."""
     text = " ".join([line.text for line in rows[0]])
-    if len(text) > _SENTENCE and text.endswith("."):  # such as each page's one footnote
-        return {text}
     is_apart = len(rows) > 1 and _gap(*rows[:2]) > _APART * step
+    is_sentence = text.endswith(".") and text.count(" ") > 2  # such as each page's one footnote
+    if is_sentence or (len(text) > 2 * _SENTENCE and not is_apart):
+        return {text}
     return {
         text,
         text[:_OPENING] if is_apart else text,
@@ -151,9 +153,13 @@ def _gap(row: Row, other: Row) -> float:
 
 
 def _outside_body(rows: list[Row], repeated: int, step: float) -> list[Row]:
-    if repeated >= min(_ROWS, len(rows)) > 1:  # the body is repeated too, so only a gap tells
-        gaps = [_gap(*pair) > _SPACED * step for pair in pairwise(rows)]
-        repeated = gaps.index(True) + 1 if True in gaps else 0
+    """The body's first lines may be repeated too, and then only a gap tells where it starts."""
+    pairs = enumerate(pairwise(rows[: repeated + 1]), 1)
+    gaps = [depth for depth, pair in pairs if _gap(*pair) > _SPACED * step]
+    if repeated >= min(_ROWS, len(rows)) > 1:
+        repeated = min(gaps, default=0)
+    else:
+        repeated = max(gaps, default=repeated)
     return rows[:repeated] or list(takewhile(_is_page_number, rows[:1]))
 
 

@@ -24,7 +24,12 @@ def read_word(file: IO[bytes]) -> Extracted:
     if file.read(len(_COMPOUND_FILE)) == _COMPOUND_FILE:
         raise Unreadable("it is encrypted, or an old .doc. Save it as .docx, with no password.")
     _check(file)
-    package = Package.open(file)
+    try:
+        package = Package.open(file)
+    except SyntaxError as error:  # lxml's
+        if "depth" in str(error):
+            raise Unreadable("its elements are nested over 256 deep. Export it again.") from error
+        raise
     main = package.main_document_part
     notes = (RELATIONSHIP_TYPE.FOOTNOTES, RELATIONSHIP_TYPE.ENDNOTES)
     parts = [main, *(link.target_part for link in main.rels.values() if link.reltype in notes)]

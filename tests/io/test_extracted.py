@@ -143,6 +143,14 @@ def test_a_heading_stays_though_the_next_pages_repeat_it():
     assert from_pdf(pages).text.count("Of rivers") == 1
 
 
+@pytest.mark.parametrize("opening", ["Day {} on the lake", "We fished on day {}.", "Dear diary,"])
+def test_lines_of_the_body_stay_though_they_look_repeated(opening):
+    pages = typeset(prose(12), lambda n: "Annual report", str)[:-1]
+    pages = [line(opening.format(n), 732) + page for n, page in enumerate(pages)]
+    text = from_pdf(pages).text
+    assert (text.count(opening[:4]), text.count("Annual")) == (len(pages), 0)
+
+
 def test_a_pdfs_fields():
     info = "/Title(Fish)/Author(Unknown)/CreationDate(D:19900412081107Z)"
     assert from_pdf([line("A bass.", 700)], info).metadata == {
@@ -160,7 +168,7 @@ def test_a_pdf_that_is_partly_scanned_says_so():
 @pytest.mark.parametrize(
     ("markup", "text"),
     [
-        ("<p>A <b>ba</b>ss\n  &amp; a<br>crane<P>Next", "A bass & a\ncrane\n\nNext"),
+        ("<p>A <b>ba</b>ss\n  &amp;&nbsp;a<br>crane<P>Next", "A bass & a\ncrane\n\nNext"),
         ("<div>one<div>two</div>three</div><table><td>a<td>b", "one\n\ntwo\n\nthree\n\na\n\nb"),
         ("<style>p{}</style><p>a<script>b<c</script><!-- d --><span hidden>e</span>", "a"),
         (
@@ -225,6 +233,13 @@ def test_word_gives_the_text_as_it_stands_after_tracked_changes():
     )
     assert found.text.split("\n\n") == ["A bass swam.", "A cell.", "The end.", "A box."]
     assert (found.metadata["title"], found.metadata["author"]) == ("Fish", "One")
+
+
+def test_word_is_limited_in_depth():
+    file = zipfile.ZipFile(word())
+    members = {name: file.read(name) for name in file.namelist()}
+    with pytest.raises(Unreadable, match="nested over 256"):
+        read_word(archive(members | {"word/document.xml": "<a>" * 300 + "</a>" * 300}))
 
 
 def test_an_epub_is_read_in_the_order_of_its_spine():
