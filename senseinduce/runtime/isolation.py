@@ -12,8 +12,6 @@ import threading
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import suppress
-from functools import partial
-from itertools import chain
 from queue import LifoQueue
 from typing import Any
 lazy import resource
@@ -60,7 +58,8 @@ def isolated_map[T, R](
     threads = ThreadPoolExecutor(len(workers))
     try:
         batches = _batches(items, size, min(_BATCH, sum(map(size, items)) // ahead))
-        yield from chain.from_iterable(in_order(partial(threads.submit, run), batches, ahead, None))
+        for results in in_order(lambda batch: threads.submit(run, batch), batches, ahead, None):
+            yield from results
     finally:
         for worker in workers:
             worker.cancel()
@@ -84,7 +83,7 @@ class _Worker:
                 raise CancelledError
             command = [sys.executable, "-c", _PROGRAM, *map(str, sys.path)]
             # In a group of its own, it leaves Ctrl-C to us.
-            process = self._process or Popen(command, stdin=PIPE, stdout=PIPE, process_group=0)
+            process: Any = self._process or Popen(command, stdin=PIPE, stdout=PIPE, process_group=0)
             self._process = process
         results: list[R | None] = []
         with suppress(EOFError, OSError, pickle.UnpicklingError):

@@ -145,7 +145,7 @@ def test_a_heading_stays_though_the_next_pages_repeat_it():
 
 @pytest.mark.parametrize("opening", ["Day {} on the lake", "We fished on day {}.", "Dear diary,"])
 def test_lines_of_the_body_stay_though_they_look_repeated(opening):
-    pages = typeset(prose(12), lambda n: "Annual report", str)[:-1]
+    pages = typeset(prose(12), lambda n: "Annual report", str, "   ")[:-1]
     pages = [line(opening.format(n), 732) + page for n, page in enumerate(pages)]
     text = from_pdf(pages).text
     assert (text.count(opening[:4]), text.count("Annual")) == (len(pages), 0)
