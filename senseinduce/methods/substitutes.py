@@ -38,7 +38,16 @@ RULE = Rule(
     minority_margin=0.008,
 )
 FINE = Rule(centres=0.337, typical=-0.7, minority=-0.018, sliver=0.02, height=0.628, fewest=8)
-MULTILINGUAL = Rule(typical=-0.7, minority=0.1, sliver=0.24, handful=0.2, height=0.4)
+MULTILINGUAL = Rule(
+    centres=0.192,
+    typical=-0.554,
+    minority=0.068,
+    sliver=0.217,
+    handful=0.1,
+    few_usages=-0.005,
+    height=0.382,
+    margin=-0.001,
+)
 _COARSER = 0.08
 _CLUSTERS = 2.5  # times the root of the number of usages
 _PENALTY = 12.0
