@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 
 import senseinduce as si
-from benchmarks.harness import DATA, SEEDS, score_tags, spread, table, usages
+from benchmarks.harness import DATA, SEEDS, lemmas, score_tags, spread, table, usages
 from senseinduce.corpus.lookup import resolve
 from senseinduce.corpus.occurrences import find
 from senseinduce.io.reading import read_documents
@@ -13,20 +13,24 @@ CHINESE = DATA / "tune" / "chinese.jsonl.zst"
 NOUNS = 200
 
 
+def places_of(index, word):
+    """The number of the document, and the offset there, of each occurrence."""
+    hits, _ = find(index, resolve(index, word))
+    numbers, starts, _ = index.shard(0).spans(hits.firsts, hits.lasts)
+    return set(zip(numbers.tolist(), starts.tolist(), strict=True))
+
+
 def found_nouns(language):
     """For each of PUD's commonest nouns, where the treebank has it and where raw text does."""
     treebank = list(read_documents([PUD]))
     places = defaultdict(set)
-    for document in treebank:
+    for number, document in enumerate(treebank):
         for token in document.tokens:
             if token.pos == "NOUN":
-                places[token.lemma].add((document.id, token.start))
+                places[token.lemma].add((number, token.start))
     index = si.Index.of([si.Document(d.text, d.id) for d in treebank], language)
     for lemma, _ in Counter({noun: len(at) for noun, at in places.items()}).most_common(NOUNS):
-        hits, _ = find(index, resolve(index, lemma))
-        numbers, starts, _ = index.shard(0).spans(hits.firsts, hits.lasts)
-        ids = [treebank[number].id for number in numbers]
-        yield lemma, places[lemma], set(zip(ids, starts.tolist(), strict=True))
+        yield lemma, places[lemma], places_of(index, lemma)
 
 
 def german():
@@ -47,6 +51,10 @@ def chinese():
     metrics = ["ari", "avg_2010", "bcubed_f", "coverage"]
     row = [spread(score[metric] for score in scores) for metric in metrics]
     table("`cluster` on raw Chinese", ["Method", *metrics], [["usage-graph", *row]])
+    index = si.Index.of([si.Document(u.text, "") for u in usages(CHINESE)], si.Language.of("zh"))
+    found = {lemma: places_of(index, lemma) for lemma in lemmas(CHINESE)}
+    hits = [(number, u.start) in found[u.lemma] for number, u in enumerate(usages(CHINESE))]
+    print(f"\nWithout their offsets, {sum(hits) / len(hits):.1%} of the usages are found.")
 
 
 def main():

@@ -4,6 +4,7 @@ It says little at the start of a sentence, or in a text that has no other capita
 such tokens as `DOUBTFUL`, and a search for their spelling finds them whatever their lemma.
 """
 
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -31,34 +32,28 @@ def are_doubtful(
 
 def with_lemmas(entries: str, language: Language) -> str:
     """A shard's entries, a line each, with the lemmas that their case decides."""
-    has_nouns = language.capitalises_nouns
+    has_nouns, cased_lemma = language.capitalises_nouns, language.cased_lemma
+
+    def likely_noun(spelling: str) -> str | None:
+        """*Fragen* opens a sentence as a noun, but *Waren* and *Würde* as verbs."""
+        if not (has_nouns and spelling[0].isupper()):
+            return None
+        is_function_word = language.lemmatise([spelling.lower()])[0] in _stop_words(language.code)
+        return None if is_function_word else cased_lemma(spelling.capitalize())
 
     def decided(entry: str) -> str:
+        if "\t" not in entry and not entry.isupper():  # as most are
+            return f"{entry}\t{lemma}" if entry and (lemma := cased_lemma(entry)) else entry
         spelling, lemma, pos, doubt, *_ = f"{entry}\t\t\t".split("\t")
-        if lemma:
+        if lemma or not spelling:
             return f"{spelling}\t{lemma}\t{pos}"
-        if has_nouns and (doubt or spelling.isupper()):
-            doubt = DOUBTFUL
-            lemma = _likely_noun(spelling, language)
-        elif not doubt:
-            lemma = language.cased_lemma(spelling)
-        if lemma:
+        doubt = DOUBTFUL if spelling.isupper() else doubt
+        if lemma := likely_noun(spelling) if doubt else cased_lemma(spelling):
             return f"{spelling}\t{lemma}\t{pos}\t{doubt}"
         return f"{spelling}\t\t{pos}" if pos else spelling
 
-    return "\n".join(
-        decided(entry) if "\t" in entry or has_nouns or entry[:1].isupper() else entry
-        for entry in entries.split("\n")
-    )
+    cased = replace(language, keep_case=True).normalise_text(entries)
+    return "\n".join(map(decided, cased.split("\n")))
 
 
-def _likely_noun(spelling: str, language: Language) -> str:
-    """*Fragen* opens a sentence as a noun, but *Waren* and *Würde* as verbs."""
-    if not spelling[0].isupper():
-        return ""
-    [plain] = language.lemmatise([spelling.lower()])
-    is_function_word = plain in _function_words(language.code)
-    return "" if is_function_word else language.cased_lemma(spelling.capitalize())
-
-
-_function_words = cache(listed_stop_words)
+_stop_words = cache(listed_stop_words)

@@ -19,6 +19,8 @@ from senseinduce.runtime.errors import SettingError
 from senseinduce.runtime.reporting import option
 from senseinduce.runtime.schema import Schema
 
+type _LookUp = Callable[[str], str | None]
+
 _ELIDING = {"ca", "fr", "it", "oc", "tr"}  # an apostrophe joins two words: l'eau, Ankara'da
 _LEMMATISER_CODES = {"no": "nb", "bs": "hbs", "hr": "hbs", "sr": "hbs"}
 _SEGMENTED = {"ja", "zh"}
@@ -187,36 +189,25 @@ class Language:
                 lemmas = self._respelled("\n".join(lemmas)).split("\n")
         return list(map(self.lemmas.get, forms, lemmas, strict=True)) if self.lemmas else lemmas
 
-    def cased_lemma(self, spelling: str) -> str:
-        """The lemma that a spelling has by its case in mid-sentence; nothing if that is no help.
+    @property
+    def cased_lemma(self) -> _LookUp:
+        """From a spelling, normalised but for its case, to the lemma that it has in mid-sentence.
 
-        >>> german = si.Language.of("de")
-        >>> german.cased_lemma("Fragen"), german.cased_lemma("macht")
-        ('frage', 'machen')
+        That is None where its case is no help.
         """
-        if not (self.reads_case and spelling) or spelling.isupper():
-            return ""
-        if not spelling.isascii() or not spelling.isalpha():
-            [spelling] = replace(self, keep_case=True).normalise([spelling])
-        entry = DEFAULT_DICTIONARY_FACTORY.get_dictionary(self._lemmatiser_code).get
-        if not self.capitalises_nouns:
-            lemma = entry(spelling) if spelling[0].isupper() else None
-            lemma = lemma if lemma and lemma[0].isupper() and entry(spelling.lower()) else None
-        elif spelling[0].isupper():
-            lemma = _lemmatiser(self._lemmatiser_code)(spelling) or spelling
-            if "ß" in lemma and entry(reformed := lemma.replace("ß", "ss")) == lemma:
-                lemma = reformed  # it files some forms of Fluss under Fluß
-        else:
-            noun = spelling.capitalize()
-            is_mistakable = entry(noun) == noun and entry(f"{spelling}e") != spelling  # not weiß
-            lemma = entry(spelling) if is_mistakable else None
-        return self.normalise_text(lemma) if lemma else ""
+        read = _by_noun if self.capitalises_nouns else _by_name
+        code = self._lemmatiser_code
+        return partial(read, DEFAULT_DICTIONARY_FACTORY.get_dictionary(code).get, _lemmatiser(code))
 
     def lemma_of(self, word: str) -> str:
-        """The lemma of a word as a user types it: with its capital, if it is a German noun."""
+        """Return the lemma of `word` as a user types it: with its capital, if it is a German noun.
+
+        >>> si.Language.of("en").lemma_of("Geese")
+        'goose'
+        """
         [form] = self.normalise([word])
         if self.capitalises_nouns and word.istitle() and form not in self.lemmas:
-            return self.cased_lemma(word) or form
+            return self.normalise_text(self.cased_lemma(form.capitalize()) or form)
         return self.lemmatise([form])[0]
 
     @property
@@ -253,6 +244,22 @@ def _letter(entity: re.Match[str]) -> str:
     return meant if meant.isalpha() or meant in ("'", "’", "\u00ad") else entity[0]
 
 
+def _by_noun(entry: _LookUp, guess: _LookUp, spelling: str) -> str | None:
+    """*Fragen* is a form of *Frage*, and *macht* no form of *Macht*."""
+    if spelling[0].isupper():
+        lemma = guess(spelling) or spelling
+        is_reformed = "ß" in lemma and entry(lemma.replace("ß", "ss")) == lemma
+        return lemma.replace("ß", "ss") if is_reformed else lemma  # it has both Fluß and Fluss
+    noun = spelling.capitalize()
+    is_mistakable = entry(noun) == noun and entry(f"{spelling}e") != spelling  # as weiß is not
+    return entry(spelling) if is_mistakable else None
+
+
+def _by_name(entry: _LookUp, guess: _LookUp, spelling: str) -> str | None:
+    lemma = entry(spelling) if spelling[0].isupper() else None
+    return lemma if lemma and lemma[0].isupper() and entry(spelling.lower()) else None
+
+
 def _cased_like(form: str, lemma: str | None) -> str:
     """Apples is a form of Apple, apples of apple."""
     if not lemma:
@@ -263,12 +270,13 @@ def _cased_like(form: str, lemma: str | None) -> str:
 
 
 @cache
-def _lemmatiser(code: str) -> Callable[[str], str | None]:
+def _lemmatiser(code: str) -> _LookUp:
     if code == "en":
         # English inflects so little that guessing changes 0.4% of forms, at ten times the cost.
         return partial(english.lemma, DEFAULT_DICTIONARY_FACTORY.get_dictionary(code))
-    strategy = DefaultStrategy()
-    return lambda form: strategy.get_lemma(form, code)
+    strategy, entry = DefaultStrategy(), DEFAULT_DICTIONARY_FACTORY.get_dictionary(code).get
+    # The strategy would find the same entry, at three times the cost.
+    return lambda form: (form.isalpha() and entry(form)) or strategy.get_lemma(form, code)
 
 
 @cache

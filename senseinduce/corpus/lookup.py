@@ -62,9 +62,11 @@ def _lemma(index: Index, spelling: str) -> str:
     [form] = language.normalise([spelling])
     entries = vocabulary.entries_of_form(form)
     is_annotated = vocabulary.entry_classes[entries].any()
-    if language.capitalises_nouns and spelling.istitle() and not is_annotated:
+    if language.capitalises_nouns and spelling.istitle():
         noun = language.lemma_of(spelling)
-        if noun == form or vocabulary.word_id(noun) is not None:
+        tagged = entries[vocabulary.entry_classes[entries] == ord("n")]
+        is_a_lemma = (vocabulary.entry_words[tagged] == vocabulary.word_id(form)).any()
+        if not is_a_lemma and (noun == form or vocabulary.word_id(noun) is not None):
             return noun
     if vocabulary.word_id(form) is not None:
         return form

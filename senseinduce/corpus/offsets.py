@@ -15,6 +15,7 @@ lazy from rapidfuzz.distance import LCSseq
 from senseinduce.corpus.index import batches
 from senseinduce.corpus.language import Language
 from senseinduce.io.records import Document, Usage
+from senseinduce.io.tables import is_graph_table
 from senseinduce.runtime.errors import refuse, some_of
 from senseinduce.runtime.reporting import counted, note
 
@@ -188,7 +189,7 @@ class _Table:
     def _is_meant(self, usage: Usage, span: Span) -> bool:
         """Whether another word stands for the lemma on purpose."""
         lemma, other = self._judge.pair(usage, span)
-        if self._stand_ins[lemma, other] > 1:
+        if self._stand_ins[lemma, other] > 1 or is_graph_table(usage.row):  # as it was judged
             return True
         if self._evidence[self._convention] < self._rows * _SOUND:
             return False

@@ -66,7 +66,16 @@ def _is_spaced(sample: str) -> bool:
 
 
 def _chinese(run: str) -> Iterable[tuple[str, str]]:
-    return [(word, "") for word in rjieba.cut(run)]
+    words = rjieba.cut(run, False)  # guessing at unknown words would swallow many short ones
+    return [(part, "") for word in words for part in _parts(word)]
+
+
+def _parts(word: str) -> list[str]:
+    """A compound of words with two characters or more, which would hide them: 机组 + 人员."""
+    for at in range(2, len(word) - 1):
+        if rjieba.has_word(word[:at]) and rjieba.has_word(word[at:]):
+            return [*_parts(word[:at]), *_parts(word[at:])]
+    return [word]
 
 
 def _japanese() -> _Cutter:

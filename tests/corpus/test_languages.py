@@ -55,6 +55,7 @@ def marked(index, text, word):
             {"hot dog": 1, "lt": 0, "mary": 1, "d": 1},
         ),
         ("zh", "我们今天去银行取钱。银行家不在银行。", {"银行": 2, "取钱": 1, "银行家": 1}),
+        ("zh", "机组人员到了。", {"机组": 1, "机组人员": 1}),
         ("zh", "我们 去 银行取钱 了", {"银行取钱": 1, "银行": 0}),
     ],
 )
@@ -77,10 +78,9 @@ def test_raw_chinese_is_told_its_option():
 
 
 def test_a_usage_marks_its_word_inside_a_longer_one():
-    usages = [si.Usage("机组", "两个发电机组的停机次数", id=n, start=4, end=6) for n in (1, 2)]
-    found = si.cluster(usages, lang="zh", method="usage-graph").senses
-    assert si.info(si.Index.build([u.as_document("a") for u in usages], lang="zh"), "机组")["count"]
-    assert found["机组"].forms == {"机组": 2}
+    usages = [si.Usage("银行", "他是银行家", start=2, end=4), si.Usage("银行", "她是银行家")]
+    index = si.Index.build([u.as_document(u.text) for u in usages], lang="zh")
+    assert counts(index, ["银行", "银行家"]) == {"银行": 1, "银行家": 1}
 
 
 def test_an_address_ends_no_sentence():
@@ -141,6 +141,11 @@ FILES = {
         "en",
         conllu("1|E-mails|e-mail|NOUN", "2|saw|see|VERB", "3|New York|New_York|PROPN"),
         {"e-mail": 1, "e-mails": 1, "mail": 0, "see": 1, "saw": 0, "New York": 1},
+    ),
+    "nouns.conllu": (
+        "de",
+        conllu("1|Schulen|Schule|NOUN", "2|schulen|schulen|VERB", "3|Schulen|Schule|NOUN"),
+        {"Schulen": 2, "Schule": 2, "schulen": 1},
     ),
     "chinese.conllu": (
         "zh",
