@@ -14,7 +14,7 @@ import docx
 from benchmarks.harness import ROOT, WORK, Unavailable, articles, table, timed
 
 MANUALS = Path(os.environ.get("SENSEINDUCE_MANUALS", "/usr/share"))
-MEGABYTES = {"pdf": 30, "docx": 30, "html": 300, "epub": 40}
+MEGABYTES = {"pdf": 30, "docx": 10, "html": 300, "epub": 40}
 OURS = """
 import sys
 from senseinduce.io.reading import read_documents
