@@ -82,7 +82,7 @@ def test_people_are_one_marked_sense_and_a_phrasal_verb_is_another(default_model
     ]
     papers = "contract", "treaty", "list", "plan", "will", "constitution", "budget"
     things = "horse", "tree", "portrait", "flower", "house", "cat", "circle"
-    drafts = [f"The lawyers drew up a new {paper} last year." for paper in papers]
+    drafts = [f"They drew up a new {paper} last year." for paper in papers]
     sketches = [f"The child drew a {thing} with a pencil." for thing in things]
     usages = [si.Usage("drew", text) for text in people + drafts + sketches]
     tags = si.cluster(usages, method="substitutes").tags

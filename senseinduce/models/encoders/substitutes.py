@@ -9,6 +9,7 @@ import numpy as np
 
 from senseinduce.corpus.concordance import Example
 from senseinduce.corpus.contexts import Contexts
+from senseinduce.corpus.language import Language
 from senseinduce.corpus.target import Target
 from senseinduce.models.encoders.base import DenseEncoder, Encoded, Paraphrases
 from senseinduce.models.encoders.collocations import WordEncoder
@@ -133,7 +134,7 @@ class SubstituteEncoder(DenseEncoder):
         return Paraphrases(
             weights=self._substitutes(readings),
             lemmas=sorted(set(lemmas)),
-            is_name=self._is_name(lines, readings),
+            is_name=self._is_name(lines, readings, contexts.index.language),
             is_multilingual=self._reader.is_multilingual,
         )
 
@@ -201,7 +202,7 @@ class SubstituteEncoder(DenseEncoder):
         np.add.at(odds, cells, np.exp(logits - logits.max(axis=1, keepdims=True)))
         return unit(np.sqrt(odds[:, :-1]))
 
-    def _is_name(self, lines: list[Example], readings: Array) -> Array:
+    def _is_name(self, lines: list[Example], readings: Array, language: Language) -> Array:
         """Capitalised, and read more like a person than like another name or an ordinary word."""
 
         def points(readings: Array) -> Array:
@@ -211,7 +212,8 @@ class SubstituteEncoder(DenseEncoder):
         people, *others = (points(kinds[k]).mean(0) for k in ("people", "other_names", "words"))
         leads = points(readings) @ (people - np.array(others)).T
         is_capitalised = [line.text[line.start : line.end].istitle() for line in lines]
-        return np.asarray((leads.min(axis=1) > _NAME_MARGIN) & is_capitalised)
+        margin = _NAME_MARGIN * (2 if language.capitalises_nouns else 1)  # as a capital says less
+        return np.asarray((leads.min(axis=1) > margin) & is_capitalised)
 
 
 def queries_of(reader: LanguageModel, readings: Array, is_whole: bool) -> Array:

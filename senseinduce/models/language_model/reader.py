@@ -107,8 +107,7 @@ class LanguageModel:
     def lemmas(self, pieces: Array, language: Language) -> list[str]:
         """The lemma that each piece spells, if any."""
         spellings = spell(self.tokenizer, pieces.tolist())
-        forms = language.normalise(word if word.isalpha() else "_" for word in spellings)
-        return language.lemmatise(forms)
+        return [language.lemma_of(word if word.isalpha() else "_") for word in spellings]
 
     def prompts(self, usages: Sequence[Example], language: Language, reach: int) -> list[Prompt]:
         return prompts(self.tokenizer, usages, aside_in(language), reach)
