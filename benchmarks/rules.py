@@ -117,9 +117,9 @@ def cases(name, make, words):
         return [case for case in found if case]
 
 
-def job_for(method, target, index, occurrences, background=None):
-    contexts, _ = sample(index, occurrences, method.sample, 0)
-    return Job(target, contexts, index, background or index, None, 0)
+def job_for(method, target, index, occurrences, background=None, seed=0):
+    contexts, _ = sample(index, occurrences, method.sample, seed)
+    return Job(target, contexts, index, background or index, None, seed)
 
 
 def clustered(name, usages, lang="en", background=None):
@@ -132,12 +132,12 @@ def clustered(name, usages, lang="en", background=None):
     return cases(name, make, words)
 
 
-def from_text(name, index, words):
+def from_text(name, index, words, seed=0):
     """Induced from raw text. Labelled usages are tagged; with none, the word has one sense."""
 
     def make(method, lemma, contexts=None, gold=None):
         target = resolve(index, lemma)
-        job = job_for(method, target, index, find(index, target)[0])
+        job = job_for(method, target, index, find(index, target)[0], seed=seed)
         if len(job.contexts) < FEWEST_CONTEXTS:
             return None
         return case_of(method, job, contexts or job.contexts, gold or [0] * len(job.contexts))
@@ -146,9 +146,9 @@ def from_text(name, index, words):
     return cases(name, make, words)
 
 
-def homonyms(name, index):
-    words = located(labelled("coarsewsd"), "en")
-    return from_text(name, index, ((t.lemma, *rest) for t, *rest in words))
+def homonyms(name, index, seeds=1):
+    words = [(target.lemma, *rest) for target, *rest in located(labelled("coarsewsd"), "en")]
+    return [case for seed in range(seeds) for case in from_text(name, index, words, seed)]
 
 
 def nouns(name, index):

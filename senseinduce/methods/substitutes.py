@@ -39,14 +39,14 @@ RULE = Rule(
 )
 FINE = Rule(centres=0.337, typical=-0.7, minority=-0.018, sliver=0.02, height=0.628, fewest=8)
 MULTILINGUAL = Rule(
-    centres=0.192,
-    typical=-0.554,
-    minority=0.068,
-    sliver=0.217,
-    handful=0.1,
-    few_usages=-0.005,
-    height=0.382,
-    margin=-0.001,
+    centres=0.168,
+    typical=-0.535,
+    minority=0.045,
+    sliver=0.228,
+    handful=0.127,
+    few_usages=-0.027,
+    height=0.396,
+    margin=-0.032,
 )
 _COARSER = 0.08
 _CLUSTERS = 2.5  # times the root of the number of usages
