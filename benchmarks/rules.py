@@ -27,7 +27,7 @@ from senseinduce.runtime.parallel import serial_blas, task_map
 
 FOLDS, GENERATIONS, POPULATION = 4, 25, 16
 PENALTY = 0.002  # for a weight that moves one step from where it began
-STEPS = Rule(0.3, 0.2, 0.1, 0.2, 0.2, 0.1, 0.15, 0.2, 0.1, 0.1, 0.04, 0.03, 0.01, 0)
+STEPS = Rule(0.3, 0.2, 0.1, 0.2, 0.2, 0.1, 0.15, 0.2, 0.1, 0.1, 0.04, 0.03, 0.01, 0.02)
 WHOLE = 0.83  # of one-sense nouns: a little over the target, to allow for other words
 
 
@@ -208,21 +208,26 @@ def fit(title, tasks, start, free):
 MODEL, COUNTS = "substitutes", "usage-graph"
 
 
-def english_tasks():
+def english_tasks(seeds):
     return [
         Task("coarsewsd, 50 usages: ARI", draws(MODEL, 50, 6)),
         Task("coarsewsd, 200 usages: ARI", draws(MODEL, 200, 2), 0.5),
-        Task("coarsewsd, from Wikipedia: ARI", homonyms(MODEL, wikipedia()), 0.7),
+        Task("coarsewsd, from Wikipedia: ARI", homonyms(MODEL, wikipedia(), seeds), 0.7),
         Task("senseval3: ARI", ambiguous(clustered(MODEL, labelled("senseval3"))), 0.7),
         semcor(MODEL, weight=3),
-        Task("one-sense nouns: whole", nouns(MODEL, wikipedia()), 0.2, is_whole, WHOLE),
     ]
 
 
 def english():
     start = Rule(centres=0.5, minority=0.1, sliver=0.3, handful=0.2, height=0.35, margin=0.04)
     free = "minority sliver handful few_usages height margin minority_margin"
-    fit("RULE of `substitutes`", english_tasks(), start, free)
+    whole = Task("one-sense nouns: whole", nouns(MODEL, wikipedia()), 0.2, is_whole, WHOLE)
+    fit("RULE of `substitutes`, but for its descent", [*english_tasks(1), whole], start, free)
+
+
+def descent():
+    """It has no say in whether a word is split, so the one-sense nouns are left out."""
+    fit("RULE of `substitutes`", english_tasks(5), RULE._replace(descent=0), "descent")
 
 
 def multilingual_tasks():
@@ -271,11 +276,12 @@ def counts():
     tasks = [replace(task, least=task.least or task.score(start)) for task in counts_tasks()]
     rows = [[task.name, f"{task.score(start):.3f}"] for task in tasks]
     table("Where the search starts", ["Task", "Score"], rows)
-    fit("RULE of `usage-graph`", tasks, start, " ".join(Rule._fields[:-2]))
+    fit("RULE of `usage-graph`", tasks, start, " ".join(Rule._fields[:-3]))
 
 
 def main():
     english()
+    descent()
     multilingual()
     fine()
     counts()

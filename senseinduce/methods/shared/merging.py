@@ -60,6 +60,7 @@ class Rule(NamedTuple):
     # Whether a word is ambiguous at all is another question: some merge must top the cut by...
     margin: float = 0
     minority_margin: float = 0  # and by this too, each time that its smaller side is halved
+    descent: float = 0  # of the cut in an ambiguous word, each time that its usages double from 50
     fewest: int = 1  # senses
     within: Rule | None = None  # a coarser rule, whose senses these divide
 
@@ -68,7 +69,8 @@ class Rule(NamedTuple):
         merges, shares = _merged(*clusters, np.array(self[:10], np.float64))
         heights = merges[:, 2]
         bars = self.height + self.margin - self.minority_margin * np.log2(2 * shares)
-        found = 1 + np.count_nonzero(heights >= self.height) * bool(np.any(heights >= bars))
+        height = self.height - self.descent * np.log2(clusters.sizes.sum() / 50)
+        found = 1 + np.count_nonzero(heights >= height) * bool(np.any(heights >= bars))
         groups = cut(merges, count or max(int(found), self.fewest))
         if self.within and not count:
             coarser, _ = self.within.senses(clusters)
