@@ -27,12 +27,10 @@ with multiprocessing.get_context("fork").Pool() as pool:
     paths = sorted(glob.glob(sys.argv[1] + "/*"))
     print(sum(map(len, pool.imap(read, paths, len(paths) // 100 + 1))))
 """
-_SELECTOLAX = """
-from selectolax.lexbor import LexborHTMLParser
+_HTML = """
+import turbohtml
 def text(markup):
-    page = LexborHTMLParser(markup)
-    page.strip_tags(["script", "style"])
-    return page.text(separator=" ")
+    return turbohtml.parse(markup, encoding="utf-8", positions=False).to_text()
 """
 READERS = {
     "pdf": """
@@ -45,12 +43,12 @@ import docx
 def read(path):
     return "\\n".join(paragraph.text for paragraph in docx.Document(path).paragraphs)
 """,
-    "html": f"""{_SELECTOLAX}
+    "html": f"""{_HTML}
 def read(path):
     with open(path, "rb") as file:
         return text(file.read())
 """,
-    "epub": f"""{_SELECTOLAX}
+    "epub": f"""{_HTML}
 import zipfile
 def read(path):
     with zipfile.ZipFile(path) as book:

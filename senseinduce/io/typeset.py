@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import chain, filterfalse, pairwise, takewhile
 from operator import attrgetter
+from statistics import median_low
 
 _ROWS = 3  # at most so many at a page's top, and at its foot, are headers and footers
 _SAME_ROW = 3.0  # points
@@ -14,16 +15,20 @@ _RESERVED = 0.7  # of the rows at one height; if so many are furniture, all are
 _FEW = 5  # pages
 _SPACED = 1.2  # times the usual step from line to line
 _APART = 1.6  # likewise, between a head and the body
+_SUNK = 0.75  # of the way from a head to the body
 _OPENING = 20  # characters; after them a head may go on to name the section
 _SENTENCE = 30  # characters
 _STOPS = frozenset('.!?:。！？…”"')
 _BULLETS = frozenset("•◦▪■●‣\uf0b7")
 _HYPHENS = frozenset("-‐\xad")
 _NUMBER = re.compile(r"(?<![\d.a-z])\d{1,5}(?!\.?\d)")
+_PAGE = r"(?i:page|p a g e|p\.|seite|página|pagina)"
+_OF_ALL = r" ?(?i:/|of|von|de|sur|di) ?\d+"
 _PAGE_NUMBER = re.compile(
-    r"[-–—\[( ]*((?i:page|p\.|seite|página|pagina) )?(\d{1,4}|(?=[ivx])x{0,3}(ix|iv|v?i{0,3}))"
-    r"( ?(/|of|von|de|sur|di) ?\d+)?[-–—\]) ]*"
+    rf"[-–—\[( ]*({_PAGE}[ |]+)?(\d{{1,4}}|(?=[ivx])x{{0,3}}(ix|iv|v?i{{0,3}}))({_OF_ALL})?"
+    rf"( \| {_PAGE})?[-–—\]) ]*"
 )
+_CLOSING_NUMBER = re.compile(rf"[ |–—-]+{_PAGE} 1{_OF_ALL}$")  # of a first page's foot
 _UNSPACED = re.compile("[\u2e80-\u9fff\uff00-\uffef]{2}")  # Chinese and Japanese
 
 
@@ -81,6 +86,9 @@ def _usual_step(steps: Counter[int]) -> float:
 def _without_furniture(pages: list[Page], step: float) -> list[Page]:
     ordered = [sorted(page, key=attrgetter("height")) for page in pages]
     tops, feet = (_furniture([_rows(page[::way]) for page in ordered], step) for way in (-1, 1))
+    if len(pages) == 1:  # with none to compare, only its number is known
+        for line in ordered[0][:1] + ordered[0][-1:]:
+            line.text = _CLOSING_NUMBER.sub("", line.text) or line.text
     bodies = []
     for page, top, foot in zip(pages, tops, feet, strict=True):
         furniture = set(chain(*top, *foot))
@@ -111,6 +119,7 @@ def _furniture(edges: list[list[Row]], step: float) -> list[list[Row]]:
         repeating = _repeating(marks, heights, step)
         if not repeating or len(repeating) < _REPEATING * pages:
             break
+        repeating -= _headings({number: rest[number] for number in repeating}, marks)
         [(height, count)] = Counter(round(heights[n]) for n in repeating).most_common(1)
         level = {number for number in heights if round(heights[number]) == height}
         if count > _RESERVED * len(level):  # the head of a short chapter is never repeated
@@ -132,6 +141,20 @@ def _repeating(marks: dict[int, Marks], heights: dict[int, float], step: float) 
         and abs(heights[number] - heights[other]) < step + _SAME_ROW
         and any(isinstance(mark, str) or counts[mark] > chance for mark in own & marks[other])
     }
+
+
+def _headings(edges: dict[int, list[Row]], marks: dict[int, Marks]) -> set[int]:
+    """The pages whose row stands where most have their body, as those of short chapters do.
+
+    On a page of another size a running head may stand there too, and is known by its words.
+    """
+    pairs = [(rows[0][0].height, rows[1][0].height) for rows in edges.values() if rows[1:]]
+    if not pairs:
+        return set()
+    head, body = median_low(pairs)
+    sunk = {n for n, rows in edges.items() if (rows[0][0].height - head) / (body - head) > _SUNK}
+    usual = {mark for n in edges.keys() - sunk for mark in marks[n] if isinstance(mark, str)}
+    return {number for number in sunk if usual.isdisjoint(marks[number])}
 
 
 def _marks(rows: list[Row], page: int, step: float) -> Marks:
@@ -160,7 +183,8 @@ def _outside_body(rows: list[Row], repeated: int, step: float) -> list[Row]:
         repeated = min(gaps, default=0)
     else:
         repeated = max(gaps, default=repeated)
-    return rows[:repeated] or list(takewhile(_is_page_number, rows[:1]))
+    is_apart = len(rows) < 2 or _gap(*rows[:2]) > _SPACED * step  # unlike a fraction's lower half
+    return rows[:repeated] or list(takewhile(_is_page_number, rows[:is_apart]))
 
 
 def _is_page_number(row: Row) -> bool:

@@ -21,7 +21,7 @@ from senseinduce.corpus.occurrences import find
 from senseinduce.io import extracted
 from senseinduce.io.epub import read_epub
 from senseinduce.io.extracted import Unreadable
-from senseinduce.io.html import DEPTH_LIMIT, read_html
+from senseinduce.io.html import read_html
 from senseinduce.io.pdf import read_pdf
 from senseinduce.io.reading import read_documents
 from senseinduce.io.word import read_word
@@ -143,6 +143,30 @@ def test_a_heading_stays_though_the_next_pages_repeat_it():
     assert from_pdf(pages).text.count("Of rivers") == 1
 
 
+def test_the_headings_of_chapters_that_follow_page_on_page_stay():
+    pages = typeset(prose(24), lambda n: "Annual report", str)
+    chapters = [line(f"Chapter {n}", 715) + line("A short one.", 680) for n in range(3)]
+    text = from_pdf([*pages[:5], *chapters, *pages[5:]]).text
+    assert (text.count("Chapter"), text.count("Annual")) == (3, 0)
+
+
+@pytest.mark.parametrize(
+    "foot",
+    [
+        *(line(text, 40) for text in ("1", "- 1 -", "PAGE 1 OF 1", "Page | 1", "1 | P a g e")),
+        line("1", 40, 500) + line("Page 1", 760),
+    ],
+)
+def test_a_single_page_loses_its_number(foot):
+    [page] = typeset(paragraphs := prose(1))
+    assert from_pdf([page + foot]).text == paragraphs[0]
+
+
+def test_a_single_page_keeps_the_rest_of_its_foot():
+    page = line("A bass.", 700) + line("Annual report", 40) + line("Page 1 of 1", 40, 500)
+    assert from_pdf([page]).text == "A bass.\n\nAnnual report"
+
+
 @pytest.mark.parametrize("opening", ["Day {} on the lake", "We fished on day {}.", "Dear diary,"])
 def test_lines_of_the_body_stay_though_they_look_repeated(opening):
     pages = typeset(prose(12), lambda n: "Annual report", str, "   ")[:-1]
@@ -170,6 +194,8 @@ def test_a_pdf_that_is_partly_scanned_says_so():
     [
         ("<p>A <b>ba</b>ss\n  &amp;&nbsp;a<br>crane<P>Next", "A bass & a\ncrane\n\nNext"),
         ("<div>one<div>two</div>three</div><table><td>a<td>b", "one\n\ntwo\n\nthree\n\na\n\nb"),
+        ("<ol><li>one<li>two<ul><li>three</ul></ol><center>a</center>", "one\n\ntwo\n\nthree\n\na"),
+        ("<table><td><p>a<p>b<td>c</table><p>&nbsp;<blockquote>d", "a\n\nb\n\nc\n\nd"),
         ("<style>p{}</style><p>a<script>b<c</script><!-- d --><span hidden>e</span>", "a"),
         (
             "<header>Site</header><nav>Up</nav><p>A long text.</p><footer>Us</footer>",
@@ -214,11 +240,8 @@ def test_the_fields_of_html():
     assert found.metadata == {"title": "Fish", "author": "One", "date": "2020-01-02"}
 
 
-def test_html_is_limited_in_depth_but_not_in_unclosed_paragraphs():
-    assert read_html(b"<p>a<br>" * 2 * DEPTH_LIMIT).text.count("a") == 2 * DEPTH_LIMIT
-    assert read_html(b"<span>" * DEPTH_LIMIT + b"a").text == "a"
-    with pytest.raises(Unreadable, match="nested over 10,000"):
-        read_html(b"<div>" * 10**6 + b"</div>" * 10**6)
+def test_html_keeps_its_text_however_deep_it_is():
+    assert read_html(b"<div>a" * 20_000).text.split("\n\n") == ["a"] * 20_000
 
 
 def test_word_gives_the_text_as_it_stands_after_tracked_changes():
