@@ -8,6 +8,7 @@ import numpy as np
 
 from senseinduce.editing.history import origin
 from senseinduce.runtime.errors import SettingError
+from senseinduce.runtime.reporting import note
 from senseinduce.senses.naming import MERGED, find_sense, marked, with_ids
 from senseinduce.senses.sense import Sense
 from senseinduce.senses.word import Word, WordGraph
@@ -92,6 +93,13 @@ def inheriting(earlier: Sense, sense: Sense) -> Sense:
 
 def unmapped(sense: Sense) -> Sense:
     return replace(sense, wordnet=None, class_name=None, label_shares={})
+
+
+def without_mapping(word: Word) -> Word:
+    """For a word with new senses: one with no match would pass for a sense that WordNet lacks."""
+    if word.is_mapped:
+        note(f"{word.name!r} has new senses, so its mapping is removed. Run `map` again.")
+    return replace(word, senses=tuple(map(unmapped, word.senses)), unseen=None)
 
 
 def with_senses(word: Word, senses: Sequence[Sense], fates: Mapping[str, str] = {}) -> Word:

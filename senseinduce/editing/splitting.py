@@ -7,7 +7,13 @@ lazy from sklearn.cluster import KMeans
 
 from senseinduce.corpus.inputs import Inputs
 from senseinduce.editing.history import origin
-from senseinduce.editing.regrouping import cluster_sizes, grouped, inheriting, with_senses
+from senseinduce.editing.regrouping import (
+    cluster_sizes,
+    grouped,
+    inheriting,
+    with_senses,
+    without_mapping,
+)
 from senseinduce.editing.teaching.teacher import Teacher, redescribed
 from senseinduce.editing.teaching.training import Supervision, vector_encoder
 from senseinduce.graphs.trees import cut
@@ -40,7 +46,7 @@ def split(
     teacher = Teacher(word, inventory, texts, inventory.origin(word).provenance.get("seed", 0))
     with serial_blas():
         if not groups:
-            return inventory, _clustered(teacher, sense, parts or 2)
+            return inventory, without_mapping(_clustered(teacher, sense, parts or 2))
         return inventory, _from_text(teacher, _divided(word, source, sense, groups))
 
 
@@ -73,11 +79,12 @@ def _divided(word: Word, source: Word, sense: Sense, groups: list[list[int]]) ->
     states = (state for state in word.history if state.is_mapped and state.usages is word.usages)
     former = {each.clusters: each for state in states for each in state.senses}
     parts = [part.mapped_like(former.get(part.clusters, part)) for part in parts]
-    return with_senses(word, [*parts, *(other for other in word.senses if other != sense)])
+    divided = with_senses(word, [*parts, *(other for other in word.senses if other != sense)])
+    return divided if all(part.clusters in former for part in parts) else without_mapping(divided)
 
 
 def _heirs(sense: Sense, parts: int) -> list[Sense]:
-    """The first keeps the id and the name. All keep the mapping."""
+    """The first keeps the id and the name."""
     other = replace(sense, id="", edits=("split",))
     return [marked(sense, "split"), *[other] * (parts - 1)]
 

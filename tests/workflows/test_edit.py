@@ -150,7 +150,8 @@ def test_edits_in_any_order_stay_consistent_and_can_be_undone(method, sample_ind
             states.append(senses)
         check(senses, sample_index, retired)
         word = senses["bass"]
-        assert {s.key for s in (*word.unseen, *(s.wordnet for s in word.senses))} == keys
+        matches = {s.key for s in (*(word.unseen or ()), *(s.wordnet for s in word.senses)) if s}
+        assert matches == (keys if word.is_mapped else set())
     assert len(done) >= 2
     for _ in states[1:]:
         senses = si.edit(senses, "undo")
@@ -229,6 +230,15 @@ def test_undo_leaves_a_mapping_that_came_after_the_edit(three):
 def test_a_merged_sense_splits_into_parts_with_their_own_mappings(three):
     merged = si.edit(mapped(three), "merge", "bass#1", "bass#2")
     assert keys(si.edit(merged, "split", "bass#1")) == keys(mapped(three))
+
+
+@pytest.mark.parametrize("parts", [2, 12])
+def test_new_parts_do_not_take_the_wholes_mapping(three, sample_index, parts):
+    with si.listening((notes := []).append):
+        split = si.edit(mapped(three), "split", "bass#1", parts, index=sample_index)
+    assert not any(keys(split)) and not split["bass"].is_mapped
+    assert any("Run `map` again" in each for each in notes)
+    assert keys(si.edit(split, "undo")) == keys(mapped(three))
 
 
 def test_keep_carries_a_mapping_unless_a_sense_is_new(three, sample_index):

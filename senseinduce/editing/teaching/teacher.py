@@ -9,7 +9,7 @@ from senseinduce.corpus.concordance import Example
 from senseinduce.corpus.contexts import Contexts
 from senseinduce.corpus.lookup import resolve
 from senseinduce.editing.history import origin
-from senseinduce.editing.regrouping import grouped, inheriting, unmapped, with_senses
+from senseinduce.editing.regrouping import grouped, inheriting, with_senses, without_mapping
 from senseinduce.editing.teaching.labels import Annotation, identity
 from senseinduce.editing.teaching.training import DEFAULT, Supervision, train
 from senseinduce.methods.shared.describe import Induced, describe
@@ -222,10 +222,7 @@ class Plan:
         taught = teacher.taught(self.drafts, supervision, lines, learner)
         if lost := [draft for draft in self.drafts if draft.id in taught.retired]:
             note(f"No usage is left in {listing(lost)}, so it is retired.")
-        if word.is_mapped and any(not draft.id for draft in self.drafts):
-            note(f"{word.name!r} has new senses, so its mapping is removed. Run `map` again.")
-            return replace(taught, senses=tuple(map(unmapped, taught.senses)), unseen=None)
-        return taught
+        return taught if all(draft.id for draft in self.drafts) else without_mapping(taught)
 
     def _number(self, name: str) -> int | None:
         name = tidy(name)
