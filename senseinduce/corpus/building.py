@@ -167,7 +167,7 @@ class Sources:
 
         An old file is passed over if it was found in a folder, and refused if it was asked for.
         """
-        by_content = {(entry.size, entry.digest): entry.name for entry in self.entries}
+        by_content = {(entry.size, entry.digest): entry.name for entry in reversed(self.entries)}
         by_filename: dict[str, list[Entry]] = defaultdict(list)
         for entry in self.entries:
             by_filename[_filename(entry.name)].append(entry)

@@ -20,7 +20,7 @@ from senseinduce.runtime.errors import LossError
 from senseinduce.runtime.files import PathLike
 from senseinduce.runtime.kernel import kernel
 from senseinduce.runtime.parallel import parallel_map
-from senseinduce.runtime.reporting import counted, listed, listener, option
+from senseinduce.runtime.reporting import counted, listed, listener, note, option
 from senseinduce.runtime.store import INDEX, Store, was_finished
 lazy from senseinduce.io.files import File
 
@@ -85,6 +85,14 @@ class Guard:
 
     def check(self, content: Mapping[str, Any]) -> None:
         """Before `content` is committed, with its parts in the folder."""
+        self._check_documents(content)
+        if gone := sorted(self._earlier.content["fields"].keys() - content["fields"].keys()):
+            note(
+                f"The new index lacks fields that the old one had: {listed(gone)}. If they were "
+                f"added, give {option('metadata')} or {option('path_fields')} again."
+            )
+
+    def _check_documents(self, content: Mapping[str, Any]) -> None:
         before, folder = self._earlier.content, self._earlier.path
         files = _files_in(read_arrays(folder / content["ledger"], verify=False))
         is_reread = files and files == self._files and all(size for _, size, _ in files)

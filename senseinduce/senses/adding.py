@@ -1,7 +1,7 @@
 """Adding words to a stored inventory, so that nobody's work is lost."""
 
 from collections.abc import Callable, Collection, Iterable
-from dataclasses import replace
+from dataclasses import fields, replace
 from itertools import takewhile
 from pathlib import Path
 from typing import Any
@@ -91,7 +91,11 @@ def check_language(ours: Language, stored: Language, kept: Collection[str], path
             "Save the new words apart, or induce them from the same index as the others",
         )
     if kept and ours != stored:
-        settings = [name for name, value in vars(ours).items() if value != getattr(stored, name)]
+        settings = [
+            each.name
+            for each in fields(ours)
+            if each.compare and getattr(ours, each.name) != getattr(stored, each.name)
+        ]
         differing = " and ".join(option("lang" if s == "code" else s) for s in settings)
         raise LossError(
             f"{path} holds {listed(sorted(kept))}, made with another {differing}. "

@@ -95,6 +95,30 @@ def test_a_workbook_is_joined_by_id(tmp_path):
     assert index.field("year").matching(">1940") == {"1945"}
 
 
+@pytest.mark.parametrize(
+    ("rows", "years"),
+    [
+        ("file,year\na.csv,2", ["1", "2"]),
+        ("file,year\nA,2", ["1", "2"]),
+        ("id,year\n7,2", ["1", "2"]),
+        ("file,year\nold/a.csv,3\nnew/a.csv,2", ["3", "2"]),
+        ("file,year\na.csv,3\na.csv~2,2", ["3", "2"]),
+        ("file,year\nold/a.csv,3", ["3", None]),
+    ],
+)
+def test_an_appended_namesake_gets_its_own_row(tmp_path, rows, years):
+    for name in "old", "new":
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "a.csv").write_text(f"id,text\n7,The {name} bass swam by.")
+    index = si.Index.build(tmp_path / "old", metadata=[{"id": 7, "year": 1}])
+    assert column(index.append(tmp_path / "new", metadata=table(tmp_path, rows)), "year") == years
+
+
+def test_indexing_anew_names_the_fields_that_go(corpus, tmp_path):
+    built(corpus, tmp_path / "index", path_fields="{genre}/*")
+    assert "the old one had: genre." in built(corpus, tmp_path / "index")[1]
+
+
 def test_one_table_serves_old_and_appended_documents(corpus, tmp_path):
     path = table(tmp_path, "file,n\nnews/007.txt,1\nstory/007.txt,2\n")
     index = si.Index.build(corpus / "story" / "2001_bo.txt", tmp_path / "index")

@@ -15,6 +15,7 @@ from senseinduce.runtime.reporting import counted, listed, note
 _FILE_COLUMN = re.compile(r"(file|path|datei)[ _-]?(name|path)?")
 _ID_COLUMN = re.compile(r"((doc|document|text|file)[ _-]?)?id|doc|document")
 _LEADING_ZEROS = re.compile(r"(?<![^/])0+(?=\d+$)")  # a spreadsheet drops them
+_NUMBERED = re.compile(r"~\d+$")  # an appended file whose name was taken
 _SHOWN = 10
 
 
@@ -24,15 +25,24 @@ class Row(NamedTuple):
 
 
 class Target(NamedTuple):
-    """A document, or all those of a file."""
+    """A document, or with no id all those of a file."""
 
-    kind: str  # "id" or "file"
-    name: str
+    file: str
+    id: str = ""
+
+    @classmethod
+    def around(cls, record: Record) -> tuple[Target, Target]:
+        """A document's file, and itself."""
+        return cls(file := record[1].get("file", "")), cls(file, str(record[0]))
+
+    @property
+    def name(self) -> str:
+        return self.id or self.file
 
 
 class Match(NamedTuple):
     looseness: int  # 0 for the very name
-    targets: list[Target]
+    targets: set[Target]
 
 
 class Join:
@@ -51,13 +61,14 @@ class Join:
             )
 
     def fields(self, record: Record) -> dict[str, str]:
-        of_file = self._fields.get(Target("file", record[1].get("file", "")), {})
-        return of_file | self._fields.get(Target("id", str(record[0])), {})
+        of_file, own = (self._fields.get(target, {}) for target in Target.around(record))
+        return of_file | own
 
     def match(self, records: Iterable[Record], paths: Mapping[str, str]) -> None:
         """Give each row to its documents, and say what is left over on either side.
 
-        `paths` says where each file lies, which is more than its name does.
+        `paths` says where each new file lies, which is more than its name does. A row that names
+        an old document and a new one alike is about the new one.
         """
         key, matches = self._key(records, paths)
         closest: dict[Target, int] = {}
@@ -69,14 +80,15 @@ class Join:
             free = (
                 sorted(t for t in match.targets if closest[t] == match.looseness) if match else []
             )
-            if len(free) > 1:
+            free = [target for target in free if target.file in paths] or free
+            if len(names := list(dict.fromkeys(target.name for target in free))) > 1:
                 raise InputError(
-                    f"{row.place}: {row.cells[key]!r} may be {listed([t.name for t in free], 5)}. "
+                    f"{row.place}: {row.cells[key]!r} may be {listed(names, 5)}. "
                     "Write the name in full, with its folder and extension."
                 )
-            if free:
-                self._give(free[0], row, key, first_rows.setdefault(free[0], row))
-            else:
+            for target in free:
+                self._give(target, row, key, first_rows.setdefault(target, row))
+            if not free:
                 left.append(f"{row.cells.get(key, '')!r} ({row.place.rpartition(', ')[2]})")
         joined = counted(len(self._rows) - len(left), "row")
         note(f"{self._name}: joined {joined} by the column {key!r}.")
@@ -86,8 +98,7 @@ class Join:
             note(f"Documents with no row: {len(bare):,}: {listed(bare, _SHOWN)}.")
 
     def _has_row(self, record: Record) -> bool:
-        targets = Target("file", record[1].get("file", "")), Target("id", str(record[0]))
-        return any(target in self._fields for target in targets)
+        return any(target in self._fields for target in Target.around(record))
 
     def _give(self, target: Target, row: Row, key: str, first: Row) -> None:
         fields = self._fields.setdefault(target, {})
@@ -134,23 +145,25 @@ class _Names:
     def __init__(
         self, records: Iterable[Record], paths: Mapping[str, str], cells: Iterable[str]
     ) -> None:
-        self._targets: dict[tuple[str, str], list[Target]] = defaultdict(list)
+        self._targets: dict[tuple[str, str], set[Target]] = defaultdict(set)
         wanted, files = set(map(_loose_id, cells)), set()
-        for id, metadata in records:
-            files.add(file := metadata.get("file", ""))
-            is_new = id != file and ("id", id := str(id)) not in self._targets
-            if is_new and (loose := _loose_id(id)) in wanted:
-                self._targets["id", id].append(target := Target("id", id))
-                self._targets["loose id", loose].append(target)
+        for of_file, target in map(Target.around, records):
+            files.add(of_file.file)
+            if target.id != target.file and (loose := _loose_id(target.id)) in wanted:
+                self._targets["id", target.id].add(target)
+                self._targets["loose id", loose].add(target)
         for file in filter(None, files):
-            target = Target("file", file)
-            self._targets["file", file].append(target)
-            for (form, name), (_, path) in zip(
-                _forms(file), _forms(paths.get(file, file)), strict=True
-            ):
-                self._targets[form, name].append(target)
+            target = Target(file)
+            own_name = _NUMBERED.sub("", file) if file in paths else file
+            self._targets["file" if own_name == file else "id", file].add(target)
+            self._targets["file", own_name].add(target)
+            for form, name in _forms(file):
+                self._targets[form, name].add(target)
+            for form, name in _forms(own_name):
+                self._targets[f"whole {form}", name].add(target)
+            for form, path in _forms(paths.get(file, file)):
                 for tail in _tails(path):
-                    self._targets[f"end of {form}", tail].append(target)
+                    self._targets[f"end of {form}", tail].add(target)
 
     def match(self, cell: str) -> Match | None:
         found = (Match(n, self._targets[key]) for n, key in _keys(cell) if key in self._targets)
@@ -161,7 +174,8 @@ def _keys(cell: str) -> Iterator[tuple[int, tuple[str, str]]]:
     """Ever looser readings. Either path may leave out folders, but they may not disagree."""
     yield from enumerate([("id", cell), ("file", cell), ("loose id", _loose_id(cell))])
     for level, (form, path) in enumerate(_forms(cell), 1):
-        keys = [(form, path), (f"end of {form}", path), *((form, tail) for tail in _tails(path))]
+        keys = [(f"whole {form}", path), (f"end of {form}", path)]
+        keys += [(form, tail) for tail in _tails(path)]
         yield from enumerate(keys, 1000 * level)
 
 
