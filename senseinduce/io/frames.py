@@ -3,7 +3,7 @@
 import os
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from functools import cached_property
 from importlib import import_module
@@ -45,9 +45,6 @@ class Frame(Table):
         self._ids: Ids | None = None
         if len(data.columns) == 1 and not self.has("text"):
             self.text_field = str(data.columns[0])
-        lemmas = self._columns.get(self._roles().get("lemma", ""))
-        # A `target` of numbers is a classifier's, and names no word.
-        self.holds_usages = lemmas is not None and not _holds_no_text(lemmas)
 
     def documents(self) -> Iterator[Document]:
         self._check_text()
@@ -55,7 +52,7 @@ class Frame(Table):
 
     def usages(self) -> Iterator[Usage]:
         self._check_text()
-        if not self.holds_usages:
+        if not self.has("lemma") or _holds_no_text(self._columns[self._roles()["lemma"]]):
             raise InputError(
                 f"{self} has no 'lemma' column of words, only {listed(self._columns)}. "
                 "Add one that gives the target word of each usage."
@@ -95,18 +92,6 @@ class Frame(Table):
         """The position of the row of each of `usages`."""
         lemmas = _cells(self._columns[self._roles()["lemma"]])
         return [at for at, lemma in enumerate(lemmas) if not is_blank(lemma)]
-
-    def check_words(self, is_known: Callable[[str], object]) -> None:
-        """Refuse a `target` or a `keyword` that names no known word: it may be a text's class."""
-        name = self._roles().get("lemma", "")
-        if not self.holds_usages or name.strip().lower() == "lemma":
-            return
-        words = dict.fromkeys(filter(None, map(as_text, _cells(self._columns[name]))))
-        if words and not any(map(is_known, words)):
-            raise InputError(
-                f"{self} is read as usages of the words in {name!r}, but this inventory has none "
-                f"of {listed(words)}. To have it read as running text, drop or rename that column."
-            )
 
     def has(self, role: str) -> bool:
         return role in self._roles()

@@ -50,7 +50,7 @@ def each_given(given: Any, text_field: str = "text", also: tuple[type, ...] = ()
     items = iter(given)
     head = list(islice(items, 1))
     if head and isinstance(head[0], Mapping):
-        return [of_dicts(head[0], chain(head, items), text_field)]
+        return [of_dicts(chain(head, items), text_field)]
     if head and _may_be_text(head[0]):
         head += islice(items, _JUDGED)
         if all(map(_may_be_text, head)) and _are_texts(head):
@@ -67,7 +67,7 @@ def each_text(given: Any, text_field: str = "text") -> Iterator[Document | Usage
     items = iter(given)
     head = list(islice(items, 1))
     if head and isinstance(head[0], Mapping):
-        return of_dicts(head[0], chain(head, items), text_field).texts()
+        return of_dicts(chain(head, items), text_field).texts()
     return (
         tidied(item)
         if isinstance(item, Document | Usage)
@@ -84,7 +84,7 @@ def path_or_table(given: Any, what: str, text_field: str = "text") -> Path | Tab
         return table
     rows = list(given) if is_collection(given) else []
     if rows and isinstance(rows[0], Mapping):
-        return of_dicts(rows[0], rows, text_field)
+        return of_dicts(rows, text_field)
     raise wrong_type(what, given, "a path, a data frame, or a list of dicts")
 
 

@@ -1,7 +1,8 @@
 """Rows in memory, read as the rows of a file are."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from itertools import count
+from functools import cached_property
+from itertools import chain, count, islice
 from typing import Any
 
 import numpy as np
@@ -11,9 +12,11 @@ from senseinduce.io.plain import in_pieces
 from senseinduce.io.records import Document, Usage
 from senseinduce.io.source import Source, report
 from senseinduce.io.tables import (
+    JUDGED_ROWS,
     Row,
     as_text,
     is_blank,
+    names_words,
     roles,
     row_text,
     table_documents,
@@ -23,12 +26,18 @@ from senseinduce.runtime.errors import InputTypeError
 
 
 class Table(Source):
-    """Numbered rows, which `rows` gives afresh if it can. Messages call them `name`."""
+    """Numbered rows, which `rows` gives afresh: at least the first ones.
+
+    Messages call them `name`.
+    """
 
     def __init__(self, name: str, rows: Callable[[], Iterator[Row]], text_field: str) -> None:
         super().__init__(File(None, "", "", None), None, lambda amount: None, {})
         self.name, self.rows, self.text_field = name, rows, text_field
-        self.holds_usages = False
+
+    @cached_property
+    def holds_usages(self) -> bool:
+        return names_words(self, list(islice(self.rows(), JUDGED_ROWS)), self.text_field)
 
     def __str__(self) -> str:
         return self.name
@@ -81,28 +90,32 @@ class Table(Source):
 
 def of_strings(strings: Iterable[object]) -> Table:
     """Texts, numbered from 1."""
+    items = _numbered(strings)
 
     def rows() -> Iterator[Row]:
-        for number, text in enumerate(strings, 1):
+        for number, text in items():
             yield number, {"text": string(text, f"Item {number} of the list")}
 
     return Table("The list", rows, "text")
 
 
-def of_dicts(first: Mapping[Any, Any], dicts: Iterable[object], text_field: str) -> Table:
-    """Rows, numbered from 1. They are usages if the `first` of them names a word."""
+def of_dicts(dicts: Iterable[object], text_field: str) -> Table:
+    """Rows, numbered from 1."""
+    items = _numbered(dicts)
 
     def rows() -> Iterator[Row]:
-        for number, row in enumerate(dicts, 1):
+        for number, row in items():
             if not isinstance(row, Mapping):
                 raise wrong_type(f"Item {number} of the list", row, "a dict, as the first is")
             yield number, {str(column): plain(cell) for column, cell in row.items()}
 
-    table = Table("The list", rows, text_field)
-    cells = {str(column): cell for column, cell in first.items()}
-    column = roles(tuple(cells), text_field).get("lemma")
-    table.holds_usages = bool(column and isinstance(plain(cells[column]), str | None))
-    return table
+    return Table("The list", rows, text_field)
+
+
+def _numbered(items: Iterable[object]) -> Callable[[], Iterator[tuple[int, object]]]:
+    """An iterator is read once, but for its first items, which are looked at before."""
+    first = list(islice(items, JUDGED_ROWS)) if isinstance(items, Iterator) else []
+    return lambda: enumerate(chain(first, items), 1)
 
 
 def plain(cell: Any) -> Any:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from itertools import chain, count
+from itertools import chain, count, islice
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +18,7 @@ from senseinduce.io.plain import plain_documents
 from senseinduce.io.records import Document, Usage
 from senseinduce.io.senseval import xml_usages
 from senseinduce.io.source import Source, open_sources
-from senseinduce.io.tables import Row, roles, table_documents, table_usages
+from senseinduce.io.tables import JUDGED_ROWS, Row, names_words, table_documents, table_usages
 from senseinduce.io.tei import TEI_ROOTS, tei_documents
 from senseinduce.io.vertical import vertical_documents
 from senseinduce.runtime.errors import InputError
@@ -96,11 +96,12 @@ def read_inputs(
             yield source
         elif not _is_table(source):
             yield from _not_table(source, numbers)
-        elif first := next(rows := _rows(source, text_field), None):
-            if "lemma" in roles(tuple(first[1]), text_field):
-                yield from table_usages(source, chain([first], rows), text_field, numbers)
+        else:
+            first = list(islice(rows := _rows(source, text_field), JUDGED_ROWS))
+            if names_words(source, first, text_field):
+                yield from table_usages(source, chain(first, rows), text_field, numbers)
             else:
-                yield from table_documents(source, chain([first], rows), text_field)
+                yield from table_documents(source, chain(first, rows), text_field)
 
 
 def read_rows(

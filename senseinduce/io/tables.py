@@ -14,7 +14,7 @@ from senseinduce.io.plain import LongText, in_pieces
 from senseinduce.io.records import Document, Usage
 from senseinduce.io.source import Source
 from senseinduce.io.usage_graphs import OFFSETS, as_graphs
-from senseinduce.runtime.reporting import option
+from senseinduce.runtime.reporting import note, option
 
 Row = tuple[int, dict[str, Any]]  # its number in the file, and its cells by column
 
@@ -28,6 +28,9 @@ _NAMES = {
     "end": ("end", "end_offset", "char_end", "end_char"),
     "positions": ("positions", OFFSETS),
 }
+_MAY_BE_CLASSES = ("target", "keyword")
+JUDGED_ROWS = 100  # tell usages from documents
+_LETTERS = re.compile(r"[^\W\d_]+")
 Cells = Sequence[Any]
 _TOP = 20  # the header is among this many rows, empty ones aside
 # 12, 12.0 or 1.2E+01, but not 12.000, which may be twelve thousand.
@@ -130,6 +133,33 @@ def named_rows(source: Source, grid: Iterator[tuple[int, Cells]], text_field: st
             if name or not is_blank(cell)
         }
         yield number, row
+
+
+def names_words(source: Source, rows: Sequence[Row], text_field: str) -> bool:
+    """Whether a table's first rows are usages. A `target` may be the class of a text instead."""
+    columns = roles(tuple(rows[0][1]), text_field) if rows else {}
+    if (column := columns.get("lemma")) is None:
+        return False
+    if _plain(column) not in _MAY_BE_CLASSES or columns.keys() & {"pos", "start", "positions"}:
+        return True
+    are_there = [
+        _is_in(word[0], as_text(row.get(columns.get("text", ""))))
+        for _, row in rows
+        if isinstance(cell := row.get(column), str) and (word := _LETTERS.search(cell))
+    ]
+    if 2 * sum(are_there) < len(are_there):
+        note(
+            f"{source} is read as running text, as its texts seldom hold their {column!r}. "
+            "If that is a usage's word, rename the column to 'lemma'."
+        )
+        return False
+    return bool(are_there)
+
+
+def _is_in(word: str, text: str) -> bool:
+    """But for its last letter, which an ending may change."""
+    stem = word[: max(3, len(word) - 1)].casefold()
+    return re.search(f"(?<![a-z]){re.escape(stem)}", text.casefold()) is not None
 
 
 def table_documents(source: Source, rows: Iterable[Row], text_field: str) -> Iterator[Document]:

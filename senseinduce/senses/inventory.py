@@ -152,7 +152,6 @@ class Inventory(Mapping[str, Word]):
         if isinstance(text, Index):
             return list(tagger.tag_index(text))
         if frame := as_frame(text, text_field):
-            frame.check_words(self.name_of)
             return tag_frame(frame, tagger.tag)
         return list(tagger.tag(each_text(text, text_field)))
 

@@ -17,6 +17,7 @@ from senseinduce.corpus.target import Target
 from senseinduce.io.frames import Frame, as_frame, distinct
 from senseinduce.io.records import Document, Usage, word_class
 from senseinduce.runtime.errors import InputError, UnknownWordError
+from senseinduce.runtime.reporting import listed, note
 from senseinduce.senses.inventory import Inventory
 from senseinduce.senses.word import Word
 from senseinduce.vectors.space import Space
@@ -31,7 +32,6 @@ class Texts:
     @classmethod
     def open(cls, source: Inputs, inventory: Inventory, text_field: str = "text") -> Texts:
         if frame := as_frame(source, text_field):
-            frame.check_words(inventory.name_of)
             frame = frame.with_ids(distinct(frame.ids()))
             return replace(cls._of(open_inputs(frame), inventory), frame=frame)
         return cls._of(
@@ -54,6 +54,12 @@ class Texts:
         usages = [item for item in chain([first], items) if isinstance(item, Usage)]
         usages = list(checked(usages, inventory.language, inventory.forms_of))
         index, words, located = locate_usages(usages, inventory)
+        if not any(words):
+            named = listed(list(dict.fromkeys(usage.lemma for usage in usages)), 5)
+            note(
+                f"The table is read as usages of {named}, and the inventory has none of them. "
+                "To have it read as running text, drop or rename their column."
+            )
         rows = defaultdict(list)
         for row, word in enumerate(words):
             if word and located.firsts[row] >= 0:

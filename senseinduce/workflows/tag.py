@@ -89,7 +89,6 @@ def tag(
     if frame := as_frame(inputs, reading.get("text_field", "text")):
         if not is_all(fields) and (absent := set(names_in(fields)) - set(frame.data.columns)):
             raise SettingError(f"{frame} has no column {min(absent)!r} for its tags to carry.")
-        frame.check_words(inventory.name_of)
         return tag_frame(frame, lambda texts: with_summary(tagger.tag(texts)))
     carried, corpora = _opened(each_input(inputs, **reading), inventory, fields, reading)
     runs = (

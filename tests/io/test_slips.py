@@ -6,6 +6,7 @@ import unicodedata
 import polars as pl
 import pytest
 
+from senseinduce.corpus.fields import read_field
 from senseinduce.corpus.metadata import check_values
 from senseinduce.evaluation import read_gold
 from senseinduce.io.reading import read_documents, read_lemmas, read_stop_words
@@ -157,6 +158,6 @@ def test_parquet_cells_that_json_cannot_hold(run, sample_senses, tmp_path):
     ("stored", "asked"), [("cafe\u0301", "Café"), (" ｎｅｗｓ", "news"), ("1990.0", "1990")]
 )
 def test_a_value_is_found_however_it_was_saved(stored, asked):
-    check_values("field", [asked], [("a", {"field": stored})])
+    check_values(read_field("field", [("a", {"field": stored})]), [asked])
     with pytest.raises(SettingError):
-        check_values("field", [asked], [("a", {"field": stored + "1"})])
+        check_values(read_field("field", [("a", {"field": stored + "1"})]), [asked])

@@ -277,14 +277,21 @@ def test_a_wrong_type_is_a_type_error_that_names_it(sample_senses):
         si.tag(pd.DataFrame({"text": [FISH]}), sample_senses)
 
 
-def test_a_column_of_classes_is_not_taken_for_words(sample_senses):
-    frame = pd.DataFrame({"text": [FISH, MUSIC], "target": ["sport", "art"]})
-    with pytest.raises(si.InputError, match="words in 'target'"):
-        sample_senses.tag(frame)
-    with pytest.raises(si.InputError, match="words in 'target'"):
-        si.search(frame, "bass", sample_senses)
-    assert sample_senses.tag(frame.assign(target=[0, 1]))["document_target"].to_list() == [0, 1]
-    assert sample_senses.tag(frame.assign(target="bass"))["sense"].notna().all()
+@pytest.mark.parametrize("form", ["frame", "dicts", "file"])
+def test_a_column_of_classes_is_not_taken_for_words(sample_senses, tmp_path, form):
+    def hits(**columns):
+        frame = pd.DataFrame({"text": [FISH, MUSIC], **columns})
+        frame.to_csv(path := tmp_path / "texts.csv", index=False)
+        given = {"frame": frame, "dicts": iter(frame.to_dict("records")), "file": path}[form]
+        with si.listening((notes := []).append):
+            return sum(map(len, si.search(given, "bass", sample_senses).groups)), " ".join(notes)
+
+    count, said = hits(target=["sport", "art"])
+    assert count == 2 and "read as running text" in said
+    assert hits(target=[0, 1]) == (2, "")
+    assert hits(target=["bass", "crane"])[0] == 1
+    count, said = hits(keyword=[max(text.split(), key=len) for text in (FISH, MUSIC)])
+    assert count == 0 and "read as usages" in said
 
 
 def test_a_list_holds_either_paths_or_texts(sample_senses, tmp_path, monkeypatch):
