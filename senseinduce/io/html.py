@@ -13,7 +13,7 @@ from senseinduce.io.source import likely_encodings
 # The library would draw these as grids, lists and indents, or run them into their neighbours.
 _PARAGRAPHS = (
     *("table", "thead", "tbody", "tfoot", "tr", "td", "th", "caption", "ol", "ul", "menu", "li"),
-    *("blockquote", "center", "fieldset", "form", "legend"),
+    *("blockquote", "center", "fieldset", "form", "hgroup", "legend"),
 )
 _UNSEEN = (
     *("script", "style", "noscript", "template", "svg", "iframe", "title", "audio", "video"),
