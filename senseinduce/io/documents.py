@@ -54,8 +54,8 @@ def open_files(
     """In order, the document in each file of these four formats, and any other file unread."""
     files = find_files(sources, format)
     ahead = [_Task(f) for f in files if f.format in DOCUMENT_FORMATS and f.size is not None]
-    unread = 0
-    with closing(_outcomes(ahead, encoding)) as outcomes:
+    read, unread = partial(_outcome, encoding, lang), 0
+    with closing(_outcomes(ahead, read)) as outcomes:
         for source in open_sources(files, encoding, lang=lang):
             file = source.file
             if file.size is None and file.format == UNKNOWN:
@@ -64,7 +64,7 @@ def open_files(
                 yield source
                 continue
             if file.size is None:
-                (outcome,) = _outcomes([_Task(file, _whole(source))], encoding)
+                (outcome,) = _outcomes([_Task(file, _whole(source))], read)
             else:
                 outcome = next(outcomes)
                 source.advance(file.size)
@@ -87,16 +87,15 @@ def _pieces(file: File, extracted: Extracted) -> Iterator[Document]:
         yield replace(piece, pages=extracted.pages)
 
 
-def _outcomes(tasks: list[_Task], encoding: str | None) -> Generator[_Outcome]:
-    read = partial(_outcome, encoding)
+def _outcomes(tasks: list[_Task], read: Callable[[_Task], _Outcome]) -> Generator[_Outcome]:
     with closing(isolated_map(read, tasks, _Task.size, _Task.seconds)) as results:
         for result in results:
             yield _EXHAUSTED if result is None else result
 
 
-def _outcome(encoding: str | None, task: _Task) -> _Outcome:
+def _outcome(encoding: str | None, lang: str, task: _Task) -> _Outcome:
     try:
-        extracted = _extract(task, encoding)
+        extracted = _extract(task, encoding, lang)
     except Unreadable as reason:
         return str(reason)
     except InputError as error:
@@ -113,16 +112,16 @@ def _outcome(encoding: str | None, task: _Task) -> _Outcome:
     return extracted if extracted.text else _EMPTY
 
 
-def _extract(task: _Task, encoding: str | None) -> Extracted:
+def _extract(task: _Task, encoding: str | None, lang: str) -> Extracted:
     format = task.file.format
     if format == "html":
         check_markup(task.size())
     with _open(task) as file:
         if format == "html":
-            return read_html(file.read(), encoding)
+            return read_html(file.read(), encoding, lang)
         if format == "pdf":  # by its path, PDFium reads it with no calls back
             return read_pdf(file if isinstance(file, io.BytesIO) else task.file.path or file)
-        return read_word(file) if format == "docx" else read_epub(file)
+        return read_word(file) if format == "docx" else read_epub(file, lang)
 
 
 def _open(task: _Task) -> IO[bytes]:

@@ -14,7 +14,7 @@ _ENCRYPTION = "META-INF/encryption.xml"  # most often it lists only fonts
 _DUBLIN_CORE = "{http://purl.org/dc/elements/1.1/}"
 
 
-def read_epub(file: IO[bytes]) -> Extracted:
+def read_epub(file: IO[bytes], lang: str = "") -> Extracted:
     with ZipFile(file) as archive:
         check_password(archive)
         path = _xml(archive, "META-INF/container.xml").find(".//{*}rootfile").get("full-path")
@@ -27,7 +27,9 @@ def read_epub(file: IO[bytes]) -> Extracted:
                 raise Unreadable("it is encrypted (DRM). Get a copy that is not.")
         present = [name for name in chapters if name in members]
         check_markup(sum(archive.getinfo(name).file_size for name in present))
-        texts = [read_html(_content(archive, name), is_chapter=True).text for name in present]
+        texts = [
+            read_html(_content(archive, name), None, lang, is_chapter=True).text for name in present
+        ]
     remark = f"{len(chapters) - len(present):,} of its {len(chapters):,} chapters are missing."
     text = "\n\n".join(filter(None, texts))
     return Extracted(text, _metadata(package), remark=remark * (present != chapters))

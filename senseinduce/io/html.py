@@ -30,6 +30,8 @@ _SECTIONS = "article, aside, blockquote, main, section"  # their headers are the
 _DECLARATION = re.compile(rb"(charset|encoding)\s*=\W*(?!utf)\w", re.I)
 _BAD_BYTES = 2  # UTF-8 has at least so many good continuation bytes for each
 _BLANK_LINES = re.compile(r"\n\n\s+")
+# Between Chinese or Japanese characters, a line break in the source is no space.
+_WRAP = re.compile(rb"(?<=[\xe3-\xe9]..)\r?\n[ \t]*(?=[\xe3-\xe9])")
 _TAG = re.compile(rb"<(/?)([a-z][^\s/<>]*)")
 # The names of <meta> elements, the preferred first.
 _TITLES = ("citation_title", "<title>", "og:title", "dc.title")
@@ -40,25 +42,29 @@ _DATES = (
 )
 
 
-def read_html(markup: bytes, encoding: str | None = None, *, is_chapter: bool = False) -> Extracted:
+def read_html(
+    markup: bytes, encoding: str | None = None, lang: str = "", *, is_chapter: bool = False
+) -> Extracted:
     """A book's chapter is XHTML, and its header is its own."""
     check_markup(len(markup))
-    markup = _as_utf8(markup, encoding)
+    markup = _as_utf8(markup, encoding, lang)
     if b"\0" in markup[:1000] or markup.startswith(b"%PDF-"):
         raise Unreadable("it is binary, not HTML. Give it the extension of its format.")
     if is_chapter or b"xhtml" in markup[:1000] or markup.startswith(b"<?xml"):
         markup = _with_end_tags(markup)
+    if lang in ("zh", "ja"):
+        markup = _WRAP.sub(b"", markup)
     page = turbohtml.parse(markup, encoding="utf-8", positions=False, scripting=True)
     metadata = {} if is_chapter else _metadata(page)
     return Extracted(_text(page, is_chapter), metadata)
 
 
-def _as_utf8(markup: bytes, encoding: str | None) -> bytes:
+def _as_utf8(markup: bytes, encoding: str | None, lang: str) -> bytes:
     """Many a page that was saved as UTF-8 still declares what it was before, or has a bad byte."""
     if encoding is None and not markup.isascii():
         text = markup.decode(errors="replace")
         if _BAD_BYTES * text.count("\ufffd") > len(markup) - len(text):
-            among = None if _DECLARATION.search(markup, 0, 4096) else likely_encodings("")
+            among = None if _DECLARATION.search(markup, 0, 4096) else likely_encodings(lang)
             found = chardet.detect(markup, prefer_superset=True, include_encodings=among)
             encoding = found["encoding"]
     if encoding:

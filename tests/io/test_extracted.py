@@ -230,6 +230,13 @@ def test_html_in_any_encoding(text, declared, actual):
     assert read_html(f"<html>{meta}<p>{text}".encode(actual)).text == text
 
 
+def test_html_is_read_by_its_language(save):
+    text = "Śnieg pada i żółty śnieg leży na łące, a część się topi."
+    [page] = read_documents([save("a.html", f"<p>{text}".encode("cp1250"))], lang="pl")
+    assert page.text == text
+    assert read_html("<p>这家银\r\n  行很大 a\nb".encode(), lang="zh").text == "这家银行很大 a b"
+
+
 def test_one_bad_byte_does_not_change_a_pages_encoding():
     assert read_html("“Café” ".encode() + b"\xe2").text == "“Café” \ufffd"
 
