@@ -18,6 +18,7 @@ from senseinduce.models.scorers.unsupervised import Softmax
 from senseinduce.runtime.arrays import Array
 from senseinduce.runtime.settings import setting
 from senseinduce.vectors.algebra import unit
+from senseinduce.vectors.association import is_shuffled
 
 RULE = Rule(
     centres=0.423,
@@ -89,6 +90,8 @@ class UsageGraph(UsageMethod):
         rule = RULE.with_caution(self.caution)._replace(
             discourse=self.discourse, height=RULE.height + _LIFTS[self.granularity]
         )
+        if encoder.uses_space and is_shuffled(job.index):
+            rule = rule._replace(height=np.inf)
         groups, merges = rule.senses(clusters, job.senses)
         encoder, sums = encoder.projected(sums, contexts)
         scorer = Softmax.around(unit(sums), sizes, self.concentration)

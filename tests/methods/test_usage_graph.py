@@ -37,6 +37,15 @@ def test_a_distinct_sense_with_two_percent_of_the_usages_is_found():
     assert shares(corpus([1470, 30])) == pytest.approx([0.98, 0.02], abs=0.003)
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_random_text_has_no_senses(seed):
+    generator, words = random.Random(seed), [word for topic in TOPICS for word in topic]
+    texts = [" ".join(generator.choices(words, k=20)) for _ in range(500)]
+    documents = [si.Document(text, str(number)) for number, text in enumerate(texts)]
+    found = si.induce(documents, words[:10], lang="und")
+    assert [len(word.senses) for word in found.values()] == [1] * 10
+
+
 def test_a_template_is_no_sense():
     before, after = prose(random.Random(1), 1), prose(random.Random(2), 1)
     copies = [si.Document(f"{before} {n} target {after} {n}", f"copy {n}") for n in range(200)]
