@@ -257,12 +257,16 @@ def fine():
 def counts_tasks():
     corpora = {65: wikipedia()} | {m: si.Index.build(articles(m)) for m in (5, 1)}
     senseval = labelled("senseval3")
-    lent = clustered(COUNTS, senseval, background=wikipedia())
+    alone, lent = (clustered(COUNTS, senseval, background=own) for own in (None, wikipedia()))
+    tables = {"senseval3": alone, "senseval3, with Wikipedia": lent}
     return [
-        *(Task(f"coarsewsd, from {m}M words: ARI", homonyms(COUNTS, corpora[m])) for m in corpora),
+        *(
+            Task(f"coarsewsd, from {millions}M words: ARI", homonyms(COUNTS, index, 3))
+            for millions, index in corpora.items()
+        ),
         Task("coarsewsd, 50 usages: ARI", draws(COUNTS, 50, 6)),
-        Task("senseval3: AVG", clustered(COUNTS, senseval), measure=avg, is_weighted=True),
-        Task("senseval3, with Wikipedia: AVG", lent, measure=avg, is_weighted=True),
+        *(Task(f"{name}: AVG", own, 1, avg, is_weighted=True) for name, own in tables.items()),
+        *(Task(f"{name}: ARI", own) for name, own in tables.items()),
         Task("spanish: ARI", ambiguous(clustered(COUNTS, labelled("spanish"), "es"))),
         semcor(COUNTS),
         Task("one-sense nouns: whole", nouns(COUNTS, wikipedia()), 0.2, is_whole, WHOLE),
