@@ -19,7 +19,7 @@ def crane(sample_index, monkeypatch):
                 return self.senses_of(job, groups, structure)
 
         monkeypatch.setattr(workflow, "get_method", lambda *_: Given(**settings))
-        return workflow.induce(sample_index, "crane", senses=senses)
+        return workflow.induce(sample_index, "crane", method="given", senses=senses)
 
     return senses
 

@@ -52,6 +52,7 @@ def test_a_packed_word_comes_back_whole(sample_senses):
 
 def test_the_schemas_cover_every_field():
     unlisted = {si.Word: {"senses", "model", "usages", "labels", "learner", "history"}}
+    unlisted[ENCODERS["substitutes"]] = {"scales", "weights", "reach", "packed_forms", "offsets"}
     schemas = {
         si.Word: [storage.WORD, storage.WORD_DETAILS],
         si.Sense: [storage.SENSE, storage.SENSE_DETAILS],

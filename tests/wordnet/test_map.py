@@ -86,7 +86,7 @@ def test_mistakes_are_messages(toy, saved, sample_senses, tmp_path, run):
         ([tmp_path / "de"], "English only"),
         ([saved, "--wordnet", tmp_path], "Install it with"),
         ([saved, "zebra"], "not in this inventory"),
-        ([saved, "--wordnet", toy, "--labels", none], "No labelled usage"),
+        ([saved, "--wordnet", toy, "--labels", none], "None of the labelled usages"),
         ([saved, "--wordnet", toy, "--key", none], "--labels"),
     ]:
         result = run("map", *arguments)
