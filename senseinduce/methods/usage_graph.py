@@ -21,19 +21,19 @@ from senseinduce.vectors.algebra import unit
 from senseinduce.vectors.association import is_shuffled
 
 RULE = Rule(
-    centres=0.423,
-    typical=0.208,
-    discourse=0.28,
-    tightness=0.529,
-    looseness=-0.144,
-    minority=0.4,
-    sliver=0.407,
-    handful=1.432,
-    few_sources=0.134,
-    few_usages=0.192,
-    height=0.405,
-    margin=0.015,
-    minority_margin=-0.012,
+    centres=0.348,
+    typical=0.262,
+    discourse=0.242,
+    tightness=0.467,
+    looseness=-0.255,
+    minority=0.414,
+    sliver=0.327,
+    handful=1.578,
+    few_sources=0.083,
+    few_usages=0.185,
+    height=0.443,
+    margin=-0.03,
+    minority_margin=-0.004,
 )
 _LIFTS = {"coarse": 0.12, "normal": 0, "fine": -0.15}  # of the cut
 _KEY_WEIGHT = 1 / 3
