@@ -122,9 +122,9 @@ def job_for(method, target, index, occurrences, background=None, seed=0):
     return Job(target, contexts, index, background or index, None, seed)
 
 
-def clustered(name, usages, lang="en", background=None):
+def clustered(name, usages, lang="en", background=None, seed=0):
     def make(method, target, contexts, gold):
-        job = job_for(method, target, contexts.index, contexts.occurrences, background)
+        job = job_for(method, target, contexts.index, contexts.occurrences, background, seed)
         return case_of(method, job, contexts, gold)
 
     words = list(located(usages, lang))
@@ -257,7 +257,10 @@ def fine():
 def counts_tasks():
     corpora = {65: wikipedia()} | {m: si.Index.build(articles(m)) for m in (5, 1)}
     senseval = labelled("senseval3")
-    alone, lent = (clustered(COUNTS, senseval, background=own) for own in (None, wikipedia()))
+    alone, lent = (
+        [case for seed in range(4) for case in clustered(COUNTS, senseval, "en", own, seed)]
+        for own in (None, wikipedia())
+    )
     tables = {"senseval3": alone, "senseval3, with Wikipedia": lent}
     return [
         *(
