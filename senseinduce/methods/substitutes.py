@@ -36,6 +36,7 @@ RULE = Rule(
     height=0.364,
     margin=0.079,
     minority_margin=0.008,
+    descent=0.022,
 )
 FINE = Rule(centres=0.337, typical=-0.7, minority=-0.018, sliver=0.02, height=0.628, fewest=8)
 MULTILINGUAL = Rule(
