@@ -20,7 +20,7 @@ from senseinduce.models.language_model.readings import ReadingCache
 
 PENALTIES = 0.5, 1.0, 2.0, 4.0
 TOLERANCES = 0.03, 0.05, 0.07, 0.1, 0.14, 0.2
-KEPT = 0.96  # of the model's ARI: a little over the target, to allow for other words
+KEPT = 0.98  # of the model's ARI: a little over the target, to allow for other words
 MILLIONS = 65, 5, 1
 
 

@@ -25,7 +25,7 @@ from senseinduce.vectors.space import LazySpace
 
 # benchmarks/cascade.py chooses these two.
 PENALTY = 2.0
-TOLERANCE = 0.06  # the student's errors, as a share of those that guessing would make
+TOLERANCE = 0.14  # the student's errors, as a share of those that guessing would make
 _SHARPNESSES = np.arange(1, 13, dtype=np.float32)
 _LEAST_CONFIDENCE = 0.7
 _MOST_USAGES = 1000
