@@ -21,19 +21,18 @@ from senseinduce.vectors.algebra import unit
 from senseinduce.vectors.association import is_shuffled
 
 RULE = Rule(
-    centres=0.348,
-    typical=0.262,
-    discourse=0.242,
-    tightness=0.467,
-    looseness=-0.255,
-    minority=0.414,
-    sliver=0.327,
-    handful=1.578,
-    few_sources=0.083,
-    few_usages=0.185,
-    height=0.443,
-    margin=-0.03,
-    minority_margin=-0.004,
+    centres=0.396,
+    typical=0.286,
+    discourse=0.286,
+    tightness=0.409,
+    looseness=-0.291,
+    minority=0.386,
+    sliver=0.385,
+    handful=1.492,
+    few_sources=0.331,
+    few_usages=0.027,
+    height=0.403,
+    margin=-0.005,
 )
 _LIFTS = {"coarse": 0.12, "normal": 0, "fine": -0.15}  # of the cut
 _KEY_WEIGHT = 1 / 3
