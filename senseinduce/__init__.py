@@ -10,6 +10,7 @@ True
 
 lazy from importlib.metadata import version as _version
 
+lazy from senseinduce.analysis.change.results import Changes
 lazy from senseinduce.corpus.concordance import Example
 lazy from senseinduce.corpus.index import Index
 lazy from senseinduce.corpus.language import Language
@@ -31,6 +32,7 @@ lazy from senseinduce.senses.sense import Sense, Tag
 lazy from senseinduce.senses.word import Word
 lazy from senseinduce.wordnet import WordNet
 lazy from senseinduce.workflows.benchmark import benchmark
+lazy from senseinduce.workflows.change import change, write_changes
 lazy from senseinduce.workflows.cluster import cluster
 lazy from senseinduce.workflows.compare import compare
 lazy from senseinduce.workflows.counts import sense_counts
@@ -50,6 +52,7 @@ lazy from senseinduce.workflows.viz import draw, visualise
 lazy from senseinduce.workflows.wsd import wsd
 
 __all__ = [
+    "Changes",
     "Document",
     "Example",
     "Index",
@@ -70,6 +73,7 @@ __all__ = [
     "Word",
     "WordNet",
     "benchmark",
+    "change",
     "cluster",
     "compare",
     "discover",
@@ -92,6 +96,7 @@ __all__ = [
     "tag_corpus",
     "teach",
     "visualise",
+    "write_changes",
     "write_tags",
     "wsd",
 ]

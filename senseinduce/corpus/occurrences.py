@@ -39,6 +39,11 @@ class Occurrences:
     def __getitem__(self, rows: Array | slice) -> Occurrences:
         return Occurrences(self.shards[rows], self.firsts[rows], self.lasts[rows])
 
+    @staticmethod
+    def joined(parts: Iterable[Occurrences]) -> Occurrences:
+        runs = (np.array([part.shards, part.firsts, part.lasts]) for part in parts)
+        return Occurrences(*np.hstack([np.zeros((3, 0), np.int64), *runs]))
+
     def by_shard(self) -> list[tuple[int, Array]]:
         """Each shard that has any, with their rows."""
         order = np.argsort(self.shards, kind="stable")

@@ -233,8 +233,9 @@ def frame_of(rows: Iterable[Mapping[str, Any]], types: Mapping[str, type], libra
             cells.append(row.get(name))
     if library == "pandas":  # where only the nullable integers can be missing
         pandas, names = import_module(library), {str: "str", int: "Int64", float: "float64"}
+        names[bool] = "boolean"
         return pandas.DataFrame({c: pandas.array(columns[c], names[types[c]]) for c in types})
-    dtypes = {str: nw.String(), int: nw.Int64(), float: nw.Float64()}
+    dtypes = {str: nw.String(), int: nw.Int64(), float: nw.Float64(), bool: nw.Boolean()}
     schema = {name: dtypes[kind] for name, kind in types.items()}
     return nw.from_dict(columns, schema, backend=import_module(library)).to_native()
 

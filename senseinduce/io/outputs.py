@@ -42,6 +42,10 @@ GRAPHS = Formats(
     ".graphml or .gexf, or for an edge list with .csv, .tsv, .txt or .edges",
 )
 PICTURES = Formats(_PICTURES, f"one of: {', '.join(_PICTURES)}")
+CHANGES = Formats(
+    [*TABLES.endings, ".html", ".png", ".svg", ".pdf"],
+    ".html for a report; .png, .svg or .pdf for a figure; or .csv, .tsv, .xlsx, .jsonl or .parquet",
+)
 PAGES = Formats([".html"])
 KEYS = Formats([".key"])
 

@@ -103,6 +103,7 @@ class ShapeGroup:
     sense: str | None = None  # its id
     word: str | None = None
     hint: str = ""  # shown on hover
+    group: str | None = None  # the period or other group that it stands for
 
 
 @dataclass
@@ -112,9 +113,14 @@ class Scene:
     groups: list[ShapeGroup] = field(default_factory=list)  # from back to front
 
     def add(
-        self, *shapes: Shape, sense: str | None = None, word: str | None = None, hint: str = ""
+        self,
+        *shapes: Shape,
+        sense: str | None = None,
+        word: str | None = None,
+        hint: str = "",
+        group: str | None = None,
     ) -> None:
-        self.groups.append(ShapeGroup(shapes, sense, word, hint))
+        self.groups.append(ShapeGroup(shapes, sense, word, hint, group))
 
     @property
     def shapes(self) -> list[Shape]:
@@ -170,6 +176,7 @@ def _advance(character: str, bold: bool) -> float:
 
 def _group(group: ShapeGroup) -> str:
     marks = {"data-sense": group.sense, "data-word": group.word, "data-hint": group.hint}
+    marks["data-group"] = group.group
     return f"<g{_attributes(marks)}>{''.join(map(_shape, group.shapes))}</g>"
 
 

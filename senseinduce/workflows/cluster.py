@@ -1,25 +1,18 @@
 """Clustering a table of usages by sense."""
 
 import os
-from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from functools import cache
 from typing import Any, NamedTuple, Unpack
 
-import numpy as np
-
-from senseinduce.corpus.hyphens import unbroken
 from senseinduce.corpus.language import code_of
-from senseinduce.corpus.lookup import resolve
-from senseinduce.corpus.occurrences import locate
 from senseinduce.corpus.offsets import checked
-from senseinduce.corpus.target import Target
+from senseinduce.corpus.usage_tables import by_word, documents_of, numbered
 from senseinduce.io.frames import Tabular, as_frame
 from senseinduce.io.given import each_given
 from senseinduce.io.memory import wrong_type
 from senseinduce.io.reading import read_usages
-from senseinduce.io.records import Document, Usage, word_class
+from senseinduce.io.records import Document, Usage
 from senseinduce.runtime.errors import InputError
 from senseinduce.runtime.files import PathLike
 from senseinduce.runtime.reporting import note, option
@@ -71,14 +64,8 @@ def cluster(
     rows = list(_usages(frame.with_ids(frame.ids()) if frame else usages, told))
     if not rows:
         raise InputError(f"{name} holds no usages. Give rows with a lemma and a text.")
-    rows = [replace(usage, id=n) if usage.id == "" else usage for n, usage in enumerate(rows, 1)]
-    # Rows that share their id and their text would be indexed as one.
-    uses = Counter(str(usage.id) for usage in rows)
-    documents = [
-        usage.as_document(f"{usage.id}~{n}" if uses[str(usage.id)] > 1 else str(usage.id))
-        for n, usage in enumerate(rows, 1)
-    ]
-    inducer = replace(open_inducer(documents, name=name, **given), fewest=1, is_table=True)
+    rows = numbered(rows)
+    inducer = replace(open_inducer(documents_of(rows), name=name, **given), fewest=1, is_table=True)
     index = inducer.index
     rows = list(checked(rows, index.language))
     may_borrow = inducer.background is index and inducer.method.uses_background
@@ -88,22 +75,8 @@ def cluster(
             f"An index of a larger corpus, as {option('background')}, gives better senses."
         )
 
-    @cache
-    def target(lemma: str, pos: str) -> Target:
-        [name] = index.language.normalise([" ".join(lemma.split())])
-        return replace(resolve(index, lemma), lemma=name, pos=word_class(pos))
-
-    occurrences, spans = locate(index, rows, lambda usage: target(usage.lemma, usage.pos))
-    groups: dict[Target, list[int]] = defaultdict(list)
-    for row, usage in enumerate(rows):
-        members = groups[target(usage.lemma, usage.pos)]
-        if occurrences.firsts[row] >= 0:
-            members.append(row)
-    found = []
-    for group, members in groups.items():
-        written = (unbroken(rows[row].text[slice(*spans[row])], index.language) for row in members)
-        forms = dict(Counter(index.language.normalise(written)).most_common())
-        found.append((Word(group, len(members), forms), occurrences[np.array(members, int)]))
+    occurrences, spans, of_word, forms = by_word(index, rows)
+    found = [(Word(word, len(own), forms[word]), own) for word, own in of_word.items()]
     inventory = inducer.inventory(found).framed_like(usages)
 
     tags = Tagger(inventory).tag_usages(index, rows)

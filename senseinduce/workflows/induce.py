@@ -14,6 +14,7 @@ from senseinduce.corpus.metadata import check_where, wanted_values
 from senseinduce.corpus.occurrences import Occurrences, Where, find
 from senseinduce.io.given import as_words
 from senseinduce.methods import COUNTS, DEFAULT, METHODS, default_methods, get_method
+from senseinduce.methods.base import Method
 from senseinduce.methods.inducer import Inducer, check_numbers, content_words, resumable
 from senseinduce.runtime.errors import SettingError, UnknownWordError
 from senseinduce.runtime.files import PathLike
@@ -175,15 +176,18 @@ def open_inducer(
     **reading: Unpack[Reading],
 ) -> Inducer:
     """Check the `InductionOptions`, and only then read the corpus."""
-    chosen, *others = (
-        [get_method(method, settings, preset)] if method else default_methods(settings, preset)
-    )
+    chosen, *others = methods_for(method, settings, preset)
     check_numbers(senses, seed)
     index, lender = open_corpus(source, background, lang, **reading)
     assess = with_stability if stability else None
     return Inducer(
         index, lender, chosen, senses, seed, assess=assess, fallback=next(iter(others), None)
     )
+
+
+def methods_for(name: str | None, settings: Mapping[str, Any] | None, preset: str) -> list[Method]:
+    """The one that is named; or else the default, and any to fall back on."""
+    return [get_method(name, settings, preset)] if name else default_methods(settings, preset)
 
 
 def _method_to_keep(earlier: Inventory, settings: Mapping[str, Any]) -> str | None:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 lazy from matplotlib.figure import Figure
 
+from senseinduce.analysis.change.results import Changes
 from senseinduce.io.given import as_words
 from senseinduce.io.memory import wrong_type
 from senseinduce.io.outputs import PICTURES, Output
@@ -16,23 +17,32 @@ from senseinduce.viz.views import check_view, scene_of, views_for
 lazy from senseinduce.viz.explorer import write_explorer
 lazy from senseinduce.viz.export import write_graph
 lazy from senseinduce.viz.figure import figure_of, write_figure, write_pages
+lazy from senseinduce.viz.timeline import timeline
 
 _WORDS_IN_A_FIGURE = 12
 
 
 def draw(
-    words: Word | Inventory | Iterable[Word], view: str | None = None, *, by: str | None = None
+    words: Word | Inventory | Iterable[Word] | Changes,
+    view: str | None = None,
+    *,
+    by: str | None = None,
 ) -> Figure:
     """Return a matplotlib figure of senses.
 
     Args:
-        words: A word, or a few to draw side by side.
+        words: A word, or a few to draw side by side. Or what `change` found: the shares through
+            time of its first 12 words.
         view: `graph` (the default), `tree`, `network`, `dendrogram`, `map` or `wordnet`; or
             `method`, for the one that explains the word's method.
         by: A metadata field, to draw the senses' shares by.
 
     >>> si.draw(senses["bass"]).savefig("bass.png")
     """
+    if isinstance(words, Changes):
+        if view or by or not words:
+            raise SettingError("Changes have one view." if words else "There is no word to draw.")
+        return figure_of([timeline(word, words.is_ordered) for word in words[:_WORDS_IN_A_FIGURE]])
     if isinstance(words, Inventory):
         words = words.values()
     words = [words] if isinstance(words, Word) else list(words)

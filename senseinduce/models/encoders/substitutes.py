@@ -78,6 +78,7 @@ class SubstituteEncoder(DenseEncoder):
         model: str = "auto",
         precision: str = "auto",
         reach: int = 0,
+        weights: tuple[float, ...] = (),
         **others: Any,
     ) -> Self:
         reader = LanguageModel.for_language(contexts.index.language, model, precision)
@@ -107,7 +108,9 @@ class SubstituteEncoder(DenseEncoder):
             columns=columns,
             centre=ordinary.mean(axis=0).astype(np.float16),
             scales=ordinary.std(axis=0).astype(np.float16),
-            weights=np.array(_MULTILINGUAL_WEIGHTS if reader.is_multilingual else _WEIGHTS),
+            weights=np.array(
+                weights or (_MULTILINGUAL_WEIGHTS if reader.is_multilingual else _WEIGHTS)
+            ),
             packed_forms=pack_words([form for form, _ in forms.most_common(_FORMS)]),
             packed_clues=pack_words(_commonest_words(contexts, target)),
         )

@@ -1,0 +1,1 @@
+"""How senses change between periods, genres or corpora."""
