@@ -175,7 +175,8 @@ def planted(nouns=None, hosts=8, tries=4):
                 sense
                 for sense in word.senses
                 if sense.verdict == "new"
-                and 2 * sum("planted" in x.document for x in sense.lines[year]) > len(sense.lines[year])
+                and 2 * sum("planted" in x.document for x in sense.lines[year])
+                > len(sense.lines[year])
             ]
             dated = [sense for sense in found if sense.turned == year]
             attested = any(sense.first.metadata["year"] == year for sense in dated)

@@ -13,7 +13,7 @@ NOTEBOOKS = sorted((Path(__file__).parents[1] / "notebooks").glob("*.ipynb"))
 
 def test_the_tutorials_are_stored_without_outputs():
     cells = [cell for path in NOTEBOOKS for cell in nbformat.read(path, 4).cells]
-    assert len(NOTEBOOKS) == 3
+    assert len(NOTEBOOKS) == 4
     assert not any(cell.get("outputs") or cell.get("execution_count") for cell in cells)
 
 

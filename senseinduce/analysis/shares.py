@@ -23,12 +23,14 @@ class Rating:
         senses: The ids of the two that earned it.
         shares: In a contrast, each sense's share under each value.
         usages: In a contrast, how many were sampled under each value.
+        changed: In a contrast on a corpus, whether any sense differs by more than chance.
     """
 
     score: float
     senses: tuple[str, ...]
     shares: dict[str, dict[str, float]] = field(default_factory=dict)
     usages: dict[str, int] = field(default_factory=dict)
+    changed: bool | None = None
 
 
 def contrast(word: Word, name: str, values: tuple[str, str]) -> Rating | None:

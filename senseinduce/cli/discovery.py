@@ -39,7 +39,7 @@ def discover(
         Path | None, options.output("SENSES", "Save all the senses in this folder.")
     ] = None,
     replace: options.ReplaceSenses = False,
-    method: options.Method = COUNTS,
+    method: options.Method = None,
     background: options.Background = None,
     seed: options.Seed = 0,
     json: options.Json = False,
@@ -50,7 +50,7 @@ def discover(
 ) -> None:
     """Rank the words that are most clearly ambiguous."""
     inducing: dict[str, Any] = {
-        "method": method != COUNTS and method,
+        "method": (contrast or method != COUNTS) and method,
         "background": background,
         "seed": seed,
         "lang": lang,
@@ -68,7 +68,7 @@ def discover(
             console.print(_as_text(rank, finding))
     if not findings:
         note("No word has two senses" + " and usages under both values" * bool(contrast) + ".")
-    elif contrast and findings[-1].evidence.score <= 0:
+    elif contrast and findings[-1].evidence.changed is None and findings[-1].evidence.score <= 0:
         note("A score of 0 or less is a difference that chance could make.")
     if output:
         note(f"Saved in {output}.")
@@ -80,6 +80,7 @@ def _as_text(rank: int, finding: Finding) -> Text:
     text = Text.assemble(f"{rank}. ", (printable(word.name), "bold"))
     sampled = "".join(f", {n:,} sampled in {value}" for value, n in evidence.usages.items())
     text.append(printable(f" (score {evidence.score:.2f}; {word.count:,} occurrences{sampled})"))
+    text.append(" no sense differs by more than chance" * (evidence.changed is False), "dim")
     senses = sorted(word.senses, key=lambda sense: sense.id not in evidence.senses)
     for sense in senses[:_SHOWN_SENSES]:
         shares = [f"{printable(v)} {side[sense.id]:4.0%}" for v, side in evidence.shares.items()]

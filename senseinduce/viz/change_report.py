@@ -6,7 +6,7 @@ from pathlib import Path
 from senseinduce.analysis.change.results import Changes, SenseChange, WordChange, date_of
 from senseinduce.corpus.concordance import Example
 from senseinduce.runtime.reporting import counted, listed
-from senseinduce.viz.colours import colours_of
+from senseinduce.viz.colours import colours_for
 from senseinduce.viz.page import asset, opening
 from senseinduce.viz.scene import svg_of
 from senseinduce.viz.text import as_markup, sides_of, source_of
@@ -38,7 +38,8 @@ def write_report(changes: Changes, path: Path) -> None:
 
 
 def _word(word: WordChange, changes: Changes) -> Iterator[str]:
-    classes = {id: colour.css_class for id, colour in colours_of(word.word).items()}
+    colours = colours_for(sense.id for sense in word.senses)
+    classes = {id: colour.css_class for id, colour in colours.items()}
     yield f"<figure>{svg_of(timeline(word, changes.is_ordered))}"
     yield from (f"<p><small>{as_markup(note)}</small></p>" for note in word.notes)
     yield "</figure>"

@@ -1,6 +1,7 @@
 """The colour of each sense, the same in every view, on light paper and on dark."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import astuple, dataclass
 
 from senseinduce.senses.word import Word
@@ -35,11 +36,15 @@ Colours = dict[str | None, Colour]  # by sense id; None is for no sense
 
 
 def colours_of(word: Word) -> Colours:
+    return colours_for(sense.id for sense in word.senses)
+
+
+def colours_for(ids: Iterable[str]) -> Colours:
     """By the number in its id, so that a sense keeps its colour when others are edited.
 
     Where two of the senses that are drawn would be alike, the later id takes an unused colour.
     """
-    numbers = {sense.id: _number_in(sense.id) for sense in word.senses}
+    numbers = {id: _number_in(id) for id in ids}
     colours: Colours = {id: _COLOURS[(n - 1) % len(_COLOURS)] for id, n in numbers.items()}
     drawn = sorted(list(numbers)[: len(_COLOURS)], key=lambda id: (numbers[id], id))
     wanted = [colours[id] for id in drawn]

@@ -3,7 +3,7 @@
 from itertools import groupby
 
 from senseinduce.analysis.change.results import SenseChange, WordChange
-from senseinduce.viz.colours import MUTED, PAPER, RULE, TEXT, Colour, colours_of
+from senseinduce.viz.colours import MUTED, PAPER, RULE, TEXT, Colour, colours_for
 from senseinduce.viz.scene import Box, Curve, Label, Scene, width_of
 from senseinduce.viz.text import percent, short
 from senseinduce.viz.views.parts import MOST_SENSES, captioned
@@ -14,7 +14,9 @@ _NARROWEST, _WIDTH = 46, 440  # of a group's column, and of them all at the leas
 
 def timeline(change: WordChange, is_ordered: bool) -> Scene:
     """A panel for each sense, all on one scale, so that no interval hides another."""
-    scene = Scene(f"{change.word.name}: {change.headline}", colours_of(change.word))
+    scene = Scene(
+        f"{change.word.name}: {change.headline}", colours_for(s.id for s in change.senses)
+    )
     names = [short(name, 22).split("..") for name in change.counts]
     rows = [[f"{parts[0]}–", parts[-1]] if len(parts) > 1 else parts for parts in names]
     widest = max(width_of(line, 10) for lines in rows for line in lines) + 10

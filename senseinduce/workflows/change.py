@@ -57,6 +57,7 @@ def change(
     background: Index | Corpus | None = None,
     lang: str | Language | None = None,
     settings: Mapping[str, Any] | None = None,
+    preset: str = "default",
     **reading: Unpack[Reading],
 ) -> Changes:
     """Find how words' senses differ between periods, genres or corpora.
@@ -73,7 +74,7 @@ def change(
         top: How many words to return: of a corpus, 30 by default.
         limit: How many of a corpus's commonest words to screen: 2,000 by default.
         sample: The most usages of a word to read from each group: up to 200 by default.
-        method, senses, seed, background, lang, settings, **reading: As for `induce`.
+        method, senses, seed, background, lang, settings, preset, **reading: As for `induce`.
 
     Returns:
         The words, the most changed first. One that could not be compared has no score, and is last.
@@ -89,7 +90,7 @@ def change(
     check_numbers(senses, seed)
     _check(by, periods, against, top=top, limit=limit, sample=sample)
     methods, typed = (
-        methods_for(method, settings, "default"),
+        methods_for(method, settings, preset),
         [] if words is None else as_words(words),
     )
     if words is not None and not typed:

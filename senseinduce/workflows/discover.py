@@ -1,5 +1,6 @@
 """Finding which of a corpus's words are ambiguous."""
 
+import dataclasses
 import tempfile
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -9,18 +10,22 @@ from pathlib import Path
 from typing import Any, Unpack, cast
 
 from senseinduce.analysis import ambiguity, shares
+from senseinduce.analysis.change.results import Changes, WordChange
 from senseinduce.analysis.shares import Rating
 from senseinduce.corpus.fields import Record, read_field
 from senseinduce.corpus.index import Corpus, Index
 from senseinduce.corpus.metadata import check_values
 from senseinduce.corpus.values import fold
 from senseinduce.methods import COUNTS
+from senseinduce.methods.inducer import Inducer
 from senseinduce.runtime.errors import SettingError
 from senseinduce.runtime.files import PathLike
 from senseinduce.runtime.parallel import process_map, slices
+from senseinduce.runtime.reporting import note
 from senseinduce.runtime.store import INVENTORY, holds
 from senseinduce.senses.inventory import Inventory, as_inventory, check_inventory_output
 from senseinduce.senses.word import Word
+from senseinduce.workflows.change import change
 from senseinduce.workflows.induce import InductionOptions, induce_all, open_inducer
 
 LIMIT = 5000  # words of a corpus to look at
@@ -48,7 +53,8 @@ class Finding:
             value: {"usages": self.evidence.usages[value], "shares": shares}
             for value, shares in self.evidence.shares.items()
         }
-        return self.word.as_dict() | found | ({"contrast": sides} if sides else {})
+        verdict = {} if self.evidence.changed is None else {"changed": self.evidence.changed}
+        return self.word.as_dict() | found | ({"contrast": sides} if sides else {}) | verdict
 
     def __repr__(self) -> str:
         labels = [sense.label for sense in self.word.senses if sense.id in self.evidence.senses]
@@ -70,8 +76,10 @@ def discover(
     Args:
         source: An inventory; or an index or a corpus, which goes through `induce_all`.
         top: How many words to return; None for all.
-        limit: Looks at so many of the commonest words: of a corpus, 5,000 by default.
-        contrast: A field and two of its values. Ranks by how far the senses differ between them.
+        limit: Looks at so many of the commonest words: of a corpus, 5,000 by default, or 2,000
+            for a contrast.
+        contrast: A field and two of its values or ranges. Ranks as `change` does between them;
+            or, for an inventory, by the stored senses' shares alone.
         save: A folder to keep a corpus's senses in, beside the words that it holds.
         replace: Whether to drop all that `save` holds.
         **options: For a corpus, as for `induce_all`.
@@ -95,20 +103,49 @@ def discover(
                 "These senses are induced and saved already. Leave out the options for that, "
                 "or give an index."
             )
-        return _rank(as_inventory(cast(Any, source)), limit, top, contrast)
+        findings = _rank(as_inventory(cast(Any, source)), limit, top, contrast)
+        if contrast:
+            note("Stored senses may differ by style alone. To take that out, give the corpus.")
+        return findings
 
     if save:
         check_inventory_output(save, replace=replace)
-    options["method"] = options.get("method") or COUNTS
-    opened = open_inducer(source, **options)
-    index = opened.index
+    method, options["method"] = options.get("method"), options.get("method") or COUNTS
+    opened = open_inducer(source, **options | {"method": method if contrast else options["method"]})
+    index, options["background"] = opened.index, opened.background
     if contrast:
         _check_sides(contrast, index.records)
+        asked: dict[str, Any] = {k: v for k, v in options.items() if k != "stability"}
+        asked |= {"by": contrast[0], "periods": contrast[1:], "method": method}
+        changes = change(index, top=top or limit or LIMIT, limit=limit, **asked)
+        if save:
+            induce_all(index, save, limit=limit or LIMIT, replace=replace, **options)
+            _save_over(changes, opened, save)
+        return [_as_finding(word) for word in changes if word.senses]
     with tempfile.TemporaryDirectory(prefix="senseinduce-", ignore_cleanup_errors=True) as scratch:
         path = save or Path(scratch, "senses")
-        options["background"] = opened.background
         inventory = induce_all(index, path, limit=limit or LIMIT, replace=replace, **options)
-        return _rank(inventory, None, top, contrast)
+        return _rank(inventory, None, top, None)
+
+
+def _as_finding(found: WordChange) -> Finding:
+    shares = {group: {s.id: s.shares[group] or 0 for s in found.senses} for group in found.counts}
+    first, second = shares.values()
+    by_gap = sorted(first, key=lambda id: second[id] - first[id])
+    telling = tuple(dict.fromkeys([by_gap[0], by_gap[-1]]))
+    rating = Rating(found.score or 0, telling, shares, found.sampled, found.changed)
+    return Finding(found.word, rating)
+
+
+def _save_over(changes: Changes, opened: Inducer, path: PathLike) -> None:
+    """So that the ids in the findings are those that are saved."""
+    methods = filter(None, [opened.method, opened.fallback])
+    inducer = dataclasses.replace(
+        opened, method=next(m for m in methods if m.name == changes.method)
+    )
+    if words := [each.word for each in changes if each.senses]:
+        language = inducer.index.text_language
+        Inventory.of(words, language, inducer.provenance(), inducer.space_for(words)).save(path)
 
 
 def _rank(

@@ -29,6 +29,7 @@ COMMANDS = [
     ["search", "index", "bass", "--senses", "senses", "--expand"],
     ["suggest", "senses", "--index", "index"],
     ["discover", "senses", "--contrast", "genre", f"news{CODES}", f"fiction{CODES}"],
+    ["change", "index", "bass", "--by", "genre"],
     ["edit", "senses", "rename", "bass#1", CODES, "-o", f"edited{CODES}"],
     ["viz", "senses", "--by", "absent", "-o", "x.svg"],
     ["graph", "index", "bass", "-o", "/dev/stdout"],

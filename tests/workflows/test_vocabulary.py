@@ -147,7 +147,11 @@ def two_sided(sample_path, sample_senses, tmp_path_factory):
 def test_a_contrast_finds_the_word_whose_senses_differ(run, two_sided):
     asked = "--limit", 12, "--contrast", "Place", "coast", "TOWN", "--json"
     first, *others = json.loads(run("discover", two_sided.store.path, *asked).out)["words"]
-    assert first["lemma"] == "bass" and first["score"] > others[0]["score"] + 0.2
+    assert (
+        first["lemma"] == "bass"
+        and first["changed"]
+        and not any(word["changed"] for word in others)
+    )
     [fish] = [sense["id"] for sense in first["senses"] if "fish" in sense["clues"]]
     assert first["contrast"]["coast"]["shares"][fish] > 0.8
     assert first["contrast"]["TOWN"]["shares"][fish] < 0.2

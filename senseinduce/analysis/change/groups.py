@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, datetime, timedelta
 from itertools import combinations, count
 from typing import Any, NamedTuple
 
@@ -18,6 +18,7 @@ from senseinduce.runtime.reporting import counted, listed, note, option
 
 MOST_GROUPS = 40
 _ROUND_PERIODS = 10  # at most
+_YEAR = timedelta(366)
 _SPAN = re.compile(r"(\d{4})\s*[-–]\s*(\d{4})")
 
 
@@ -50,25 +51,24 @@ def divide(field: Field, periods: Sequence[str] | None) -> Division:
             f"{field.name!r} makes {len(members):,} groups, and the limit is {MOST_GROUPS}. "
             f"Choose some with {option('periods')}."
         )
+
+    def start(name: str) -> float:
+        """Of its first document; or, if it has none, the first number in its name."""
+        if members[name] and field.kind != "text":
+            return min(moment(field, text) for text in members[name])
+        return float(number[0]) if (number := re.search(r"\d+", name)) else np.inf
+
     is_ordered = field.kind != "text" or all(map(_SPAN.fullmatch, members))
-    names = list(members)
-    if field.kind != "text":
-        starts = {name: min(moment(field, t) for t in members[name] or [""]) for name in names}
-        if np.isfinite(list(starts.values())).all():
-            names.sort(key=starts.__getitem__)
-    elif is_ordered:
-        names.sort()
+    names = sorted(members, key=start) if is_ordered else list(members)
     numbers = {text: number for number, name in enumerate(names) for text in members[name]}
     return Division(Groups(tuple(names), is_ordered), numbers)
 
 
 def moment(field: Field, text: str) -> float:
-    """A number that orders the field's texts in time; infinite for one that is no time."""
+    """A number that orders the field's texts in time: for a date, its year and a fraction."""
     value = field.value(text)
     if isinstance(value, Date):
-        return (
-            value.first.year + (value.first - value.first.min.replace(value.first.year)).days / 366
-        )
+        return value.first.year + (value.first - datetime(value.first.year, 1, 1)) / _YEAR
     return float(value) if isinstance(value, int | float) else np.inf
 
 
@@ -140,7 +140,8 @@ def _round_periods(field: Field, known: dict[str, Any]) -> list[str]:
         if len(days) <= _ROUND_PERIODS:
             return list(map(date.isoformat, sorted(days)))
         if len({day.year for day in days}) < 3:
-            return _months({12 * day.year + day.month - 1 for day in days})
+            months = {12 * day.year + day.month - 1 for day in days}
+            return _months(months) if len(months) >= 3 else _days(min(days), max(days))
         numbers = {day.year for day in days}
     elif all(value % 1 == 0 for value in known.values()):
         numbers = set(map(int, known.values()))
@@ -162,6 +163,12 @@ def _months(months: set[int]) -> list[str]:
         return list(map(name, sorted(months)))
     quarters = sorted({month // 3 * 3 for month in months})
     return [f"{name(start)}..{name(start + 2)}" for start in quarters]
+
+
+def _days(first: date, last: date) -> list[str]:
+    width = (last - first).days // _ROUND_PERIODS + 1
+    starts = (first + timedelta(n) for n in range(0, (last - first).days + 1, width))
+    return [f"{start}..{start + timedelta(width - 1)}" for start in starts]
 
 
 def _widths() -> Iterator[int]:

@@ -85,10 +85,19 @@ class Sample:
         return np.bincount(self.groups, minlength=len(self.counts))
 
     @cached_property
+    def document_groups(self) -> Array:
+        return self.groups[np.unique(self.documents, return_index=True)[1]]
+
+    def by_document(self, members: Array) -> Array:
+        """[document, set] how many usages it has, given [set, usage] which are in each."""
+        counts = np.zeros((len(self.document_groups), len(members)))
+        np.add.at(counts, self.documents, members.T)
+        return counts
+
+    @cached_property
     def is_heard(self) -> Array:
         """[group] whether it has enough usages and documents to be compared."""
-        groups = self.groups[np.unique(self.documents, return_index=True)[1]]
-        documents = np.bincount(groups, minlength=len(self.counts))
+        documents = np.bincount(self.document_groups, minlength=len(self.counts))
         return np.asarray((self.sizes >= FEWEST_USAGES) & (documents >= FEWEST_DOCUMENTS))
 
     def sides(self, is_ordered: bool) -> Array:

@@ -1,0 +1,124 @@
+"""What became of a sense: its shares, its turn, and the lines that show it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from senseinduce.analysis.change.results import SenseChange, Verdict
+from senseinduce.analysis.change.sampling import Comparison, Sample
+from senseinduce.analysis.change.statistics import FALSE_DISCOVERIES, intervals
+from senseinduce.corpus.concordance import Example, lines_of
+from senseinduce.corpus.contexts import Contexts, contexts_of
+from senseinduce.runtime.arrays import Array
+from senseinduce.vectors.algebra import unit
+
+_TRACE, _TRACE_RATIO = 0.05, 0.15  # a share below both is as good as none: a tagger errs that much
+_DOUBTFUL = 0.25  # of a sense's usages, those nearest to other senses, attest nothing
+_EARLIER = 100  # usages more are read, for a new sense's first
+_LINES = 5  # of a sense in a group
+
+
+@dataclass(frozen=True)
+class History:
+    """A sample whose usages have senses."""
+
+    comparison: Comparison
+    sample: Sample
+    vectors: Array
+    senses: Array  # [usage] -1 for none
+    encode: Callable[[Contexts, Array], Array] | None  # more usages, given their groups
+
+    def of_sense(self, sense: int, id: str, label: str, run: Array, p_value: float) -> SenseChange:
+        """With the verdict that holds if its shift in that run of groups is significant."""
+        names, totals = self.comparison.groups.names, self._counts.sum(axis=1)
+        shares = (self._counts[:, sense] / totals.clip(1)).round(4).tolist()
+        bounds = self._intervals[:, :, sense].T.round(4).tolist()
+        verdict, turned, until = self._turn(sense, run)
+        first, unread = self._first(sense, verdict == "new" and p_value <= FALSE_DISCOVERIES)
+        return SenseChange(
+            id=id,
+            label=label,
+            verdict=verdict,
+            shares={name: shares[g] if totals[g] else None for g, name in enumerate(names)},
+            intervals={name: (*bounds[g],) if totals[g] else None for g, name in enumerate(names)},
+            turned=names[turned],
+            until=None if until is None else names[until],
+            p_value=p_value,
+            first=first,
+            unread=unread,
+            lines={name: self._lines(sense, group) for group, name in enumerate(names)},
+        )
+
+    @cached_property
+    def _members(self) -> Array:
+        return np.asarray(self.senses == np.arange(self.senses.max() + 1)[:, None])
+
+    @cached_property
+    def _counts(self) -> Array:
+        """[group, sense]"""
+        return np.asarray(np.eye(len(self.sample.counts))[:, self.sample.groups] @ self._members.T)
+
+    @cached_property
+    def _intervals(self) -> Array:
+        sample = self.sample
+        return intervals(
+            sample.by_document(self._members), sample.document_groups, len(sample.counts)
+        )
+
+    @cached_property
+    def _centres(self) -> Array:
+        return unit(self._members @ self.vectors)
+
+    def _turn(self, sense: int, run: Array) -> tuple[Verdict, int, int | None]:
+        """What befell it in a run of groups; the first of them; and the last, if others follow."""
+        inside, is_heard = np.flatnonzero(run), self.sample.is_heard
+        is_ordered, rest = self.comparison.groups.is_ordered, is_heard & ~run
+        earlier = rest & (np.arange(len(run)) < inside[0]) if is_ordered else rest
+        now, otherwise, before = (
+            self._counts[groups, sense].sum() / max(self._counts[groups].sum(), 1)
+            for groups in (run, rest, earlier)
+        )
+        is_over = is_ordered and bool(is_heard[inside[-1] + 1 :].any())
+        verdict: Verdict
+        if now > otherwise:
+            verdict = "new" if before <= min(_TRACE, _TRACE_RATIO * now) else "rising"
+        else:
+            is_gone = now <= min(_TRACE, _TRACE_RATIO * before) and not is_over
+            verdict = "lost" if is_gone else "falling"
+        return verdict, int(inside[0]), int(inside[-1]) if is_over else None
+
+    def _clearness(self, vectors: Array, sense: int) -> Array:
+        """How much nearer each is to this sense than to any other."""
+        nearness = vectors @ self._centres.T
+        others = np.delete(nearness, sense, axis=1).max(axis=1, initial=0)
+        return np.asarray(nearness[:, sense] - others)
+
+    def _lines(self, sense: int, group: int) -> tuple[Example, ...]:
+        """The clearest, of different documents where there are enough."""
+        rows = np.flatnonzero(self._members[sense] & (self.sample.groups == group))
+        rows = rows[np.argsort(-self._clearness(self.vectors[rows], sense), kind="stable")]
+        leads = np.sort(np.unique(self.sample.documents[rows], return_index=True)[1])
+        chosen = list(dict.fromkeys([*rows[leads], *rows]))[:_LINES]
+        return tuple(map(self.sample.line, chosen))
+
+    def _first(self, sense: int, may_be_new: bool) -> tuple[Example, int | None]:
+        """Its earliest clear usage, and how many earlier ones were not read; or else its clearest."""
+        sample, comparison = self.sample, self.comparison
+        rows = np.flatnonzero(self._members[sense])
+        clearness = self._clearness(self.vectors[rows], sense)
+        if not comparison.groups.is_ordered:
+            return sample.line(rows[clearness.argmax()]), None
+        bar = np.quantile(clearness, _DOUBTFUL, method="lower") if len(self._members) > 1 else -1
+        order = np.lexsort((-clearness, sample.moments[rows], sample.groups[rows]))
+        row = rows[order[(clearness[order] >= bar).argmax()]]
+        found, groups, moments = comparison.unsampled(sample, before=sample.moments[row])
+        if not (may_be_new and self.encode and len(found)):
+            return sample.line(row), len(found)
+        vectors = self.encode(contexts_of(comparison.index, found[:_EARLIER]), groups[:_EARLIER])
+        clear = np.flatnonzero(self._clearness(vectors, sense) >= max(bar, 0))
+        if not len(clear):
+            return sample.line(row), len(moments[_EARLIER:])
+        unread = np.count_nonzero(moments[_EARLIER:] < moments[clear[-1]])
+        return next(lines_of(comparison.index, found[clear[-1:]])), int(unread)
