@@ -104,7 +104,13 @@ def settings():
     for states, spread in combinations([(1, 0.5, 0.6, 0), (0.5, 1, 0.25, 0)], [0, 0.1, 0.2, 0.4]):
         with patch.multiple(distances, STATES=states, SPREAD=spread):
             scores = ({w.lemma.lower(): w.score for w in changes_in(name)} for name in TUNING)
-            rows.append([states, spread, *(f"{r:.3f}" for r in map(correlation, TUNING, scores))])
+            rows.append(
+                [
+                    states,
+                    spread,
+                    *(f"{r:.3f}" for r in map(correlation, TUNING, scores, strict=True)),
+                ]
+            )
     table("The score's settings", ["States", "Spread", *TUNING], rows)
 
 
@@ -161,7 +167,7 @@ def planting(host, donor, period):
     return rows
 
 
-def planted(nouns=None, hosts=8, tries=4):
+def planted(nouns=None, hosts=6, tries=5):
     """Found: a new sense whose clearest lines are the planted ones."""
     index = wikipedia()
     nouns = [n for n in nouns or drawn_nouns()[64:] if len(find(index, resolve(index, n))[0]) > 700]
@@ -188,7 +194,7 @@ def planted(nouns=None, hosts=8, tries=4):
 
 
 def planted_in_tuning_words():
-    planted(listed_nouns(), hosts=4)
+    planted(listed_nouns(), hosts=2)
 
 
 def state_of_the_union():

@@ -50,14 +50,15 @@ def with_branch(test: Test, senses: Array, shifts: Shifts, branches: Array) -> t
     )
     is_lopsided = np.maximum(within, without) >= _RATIO * np.minimum(within, without)
     best = np.argmax(scanned.gaps * is_lopsided)
-    if not is_lopsided[best] or 2 * scanned.p_values[best] > FALSE_DISCOVERIES:
-        return senses, shifts._replace(p_values=np.minimum(2 * shifts.p_values, 1))
-    senses = np.where(branches[best], senses.max() + 1, senses)
-    again = test.of_senses(senses)
-    # The branch was picked for its shift, so that only the scan can say how likely that is.
-    least = min(scanned.p_values[best], shifts.p_values.min())
-    p_values = np.maximum(again.p_values, [*[least] * len(shifts.runs), scanned.p_values[best]])
-    return senses, again._replace(p_values=np.minimum(2 * p_values, 1))
+    parted = np.where(branches[best], senses.max() + 1, senses)
+    if is_lopsided[best] and 2 * scanned.p_values[best] <= FALSE_DISCOVERIES:
+        again = test.of_senses(parted)
+        # The branch was picked for its shift, so that only the scan can say how likely that is.
+        floors = np.full(len(again.runs), min(scanned.p_values[best], shifts.p_values.min()))
+        floors[-1] = scanned.p_values[best]
+        if 2 * again.p_values[-1] <= FALSE_DISCOVERIES:
+            senses, shifts = parted, again._replace(p_values=np.maximum(again.p_values, floors))
+    return senses, shifts._replace(p_values=np.minimum(2 * shifts.p_values, 1))
 
 
 def _gaps(vectors: Array, parts: Array) -> Array:

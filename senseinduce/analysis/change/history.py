@@ -14,7 +14,7 @@ from senseinduce.corpus.contexts import Contexts, contexts_of
 from senseinduce.runtime.arrays import Array
 from senseinduce.vectors.algebra import unit
 
-_TRACE, _TRACE_RATIO = 0.05, 0.15  # a share below both is as good as none: a tagger errs that much
+_TRACE, _TRACE_RATIO = 0.05, 0.15  # a share of clear usages below both is as good as none
 _DOUBTFUL = 0.25  # of a sense's usages, those nearest to other senses, attest nothing
 _EARLIER = 100  # usages more are read, for a new sense's first
 _LINES = 5  # of a sense in a group
@@ -36,7 +36,8 @@ class History:
         shares = (self._counts[:, sense] / totals.clip(1)).round(4).tolist()
         bounds = self._intervals[:, :, sense].T.round(4).tolist()
         verdict, turned, until = self._turn(sense, run)
-        first, unread = self._first(sense, verdict == "new" and p_value <= FALSE_DISCOVERIES)
+        is_new = verdict == "new" and p_value <= FALSE_DISCOVERIES
+        first, unread = self._first(sense, turned if is_new else None)
         return SenseChange(
             id=id,
             label=label,
@@ -71,22 +72,35 @@ class History:
     def _centres(self) -> Array:
         return unit(self._members @ self.vectors)
 
+    @cached_property
+    def _is_clear(self) -> Array:
+        """[usage] whether it is no borderline case, as nearly all of a tagger's errors are."""
+        is_clear = np.zeros(len(self.senses), bool)
+        for sense, rows in enumerate(self._members):
+            clearness = self._clearness(self.vectors[rows], sense)
+            is_clear[rows] = clearness >= np.quantile(clearness, _DOUBTFUL, method="lower")
+        return is_clear | (len(self._members) == 1)
+
     def _turn(self, sense: int, run: Array) -> tuple[Verdict, int, int | None]:
         """What befell it in a run of groups; the first of them; and the last, if others follow."""
         inside, is_heard = np.flatnonzero(run), self.sample.is_heard
         is_ordered, rest = self.comparison.groups.is_ordered, is_heard & ~run
         earlier = rest & (np.arange(len(run)) < inside[0]) if is_ordered else rest
-        now, otherwise, before = (
-            self._counts[groups, sense].sum() / max(self._counts[groups].sum(), 1)
-            for groups in (run, rest, earlier)
-        )
         is_over = is_ordered and bool(is_heard[inside[-1] + 1 :].any())
+
+        def share(groups: Array, counted: Array | bool = True) -> float:
+            rows = groups[self.sample.groups]
+            return float((self._members[sense] & counted)[rows].mean())
+
+        def is_trace(groups: Array, beside: Array) -> bool:
+            few, many = share(groups, self._is_clear), share(beside, self._is_clear)
+            return few <= min(_TRACE, _TRACE_RATIO * many)
+
         verdict: Verdict
-        if now > otherwise:
-            verdict = "new" if before <= min(_TRACE, _TRACE_RATIO * now) else "rising"
+        if share(run) > share(rest):
+            verdict = "new" if is_trace(earlier, run) else "rising"
         else:
-            is_gone = now <= min(_TRACE, _TRACE_RATIO * before) and not is_over
-            verdict = "lost" if is_gone else "falling"
+            verdict = "lost" if is_trace(run, earlier) and not is_over else "falling"
         return verdict, int(inside[0]), int(inside[-1]) if is_over else None
 
     def _clearness(self, vectors: Array, sense: int) -> Array:
@@ -103,21 +117,27 @@ class History:
         chosen = list(dict.fromkeys([*rows[leads], *rows]))[:_LINES]
         return tuple(map(self.sample.line, chosen))
 
-    def _first(self, sense: int, may_be_new: bool) -> tuple[Example, int | None]:
-        """Its earliest clear usage, and how many earlier ones were not read; or else its clearest."""
+    def _first(self, sense: int, new_in: int | None) -> tuple[Example, int | None]:
+        """Its earliest clear usage, and how many earlier ones are unread; or else its clearest.
+
+        Before the group that it is `new_in`, a usage is likelier an error, and must be typical.
+        """
         sample, comparison = self.sample, self.comparison
         rows = np.flatnonzero(self._members[sense])
         clearness = self._clearness(self.vectors[rows], sense)
         if not comparison.groups.is_ordered:
             return sample.line(rows[clearness.argmax()]), None
-        bar = np.quantile(clearness, _DOUBTFUL, method="lower") if len(self._members) > 1 else -1
+        is_early = np.arange(len(sample.counts)) < (new_in or 0)
+        usual, typical = clearness[self._is_clear[rows]].min(), np.median(clearness)
+        bars = np.where(is_early, typical, usual)  # [group]
         order = np.lexsort((-clearness, sample.moments[rows], sample.groups[rows]))
-        row = rows[order[(clearness[order] >= bar).argmax()]]
+        row = rows[order[(clearness >= bars[sample.groups[rows]])[order].argmax()]]
         found, groups, moments = comparison.unsampled(sample, before=sample.moments[row])
-        if not (may_be_new and self.encode and len(found)):
+        if new_in is None or not (self.encode and len(found)):
             return sample.line(row), len(found)
-        vectors = self.encode(contexts_of(comparison.index, found[:_EARLIER]), groups[:_EARLIER])
-        clear = np.flatnonzero(self._clearness(vectors, sense) >= max(bar, 0))
+        groups = groups[:_EARLIER]
+        vectors = self.encode(contexts_of(comparison.index, found[:_EARLIER]), groups)
+        clear = np.flatnonzero(self._clearness(vectors, sense) >= bars[groups].clip(0))
         if not len(clear):
             return sample.line(row), len(moments[_EARLIER:])
         unread = np.count_nonzero(moments[_EARLIER:] < moments[clear[-1]])
