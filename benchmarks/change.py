@@ -72,10 +72,9 @@ def by_frequency(word):
 
 
 def by_random_clusters(word, seed):
-    """As many as the word has senses, and at least two."""
-    clusters, random = max(len(word.senses), 2), np.random.default_rng([seed, *word.lemma.encode()])
-    even = np.full(clusters, 1 / clusters)
-    return jensenshannon(*(random.multinomial(size, even) for size in word.sampled.values()))
+    """Each usage falls into one of four."""
+    draw = np.random.default_rng([seed, *word.lemma.encode()])
+    return jensenshannon(*(draw.multinomial(size, [0.25] * 4) for size in word.sampled.values()))
 
 
 def by_senses(word):

@@ -1,4 +1,4 @@
-"""Redraw the gallery: python viz/draw.py WIKIPEDIA_INDEX
+"""Redraw the gallery: python viz/draw.py WIKIPEDIA_INDEX STATE_OF_THE_UNION
 
 Wikipedia's pictures hold single words only. Those that show text are of the bundled sample.
 """
@@ -40,7 +40,8 @@ def screenshot(senses, word):
         page.screenshot(path=HERE / "explorer.png")
 
 
-def main(path):
+def main(path, addresses):
+    si.write_changes(si.change(addresses, "security", by="year"), HERE / "change.svg", replace=True)
     index = si.Index.open(path)
     for name, (word, view, options) in PICTURES.items():
         senses = si.induce(index, word, **{"method": "usage-graph"} | options)
@@ -53,6 +54,6 @@ def main(path):
 
 
 if __name__ == "__main__":
-    if len(sys.argv) != 2:
+    if len(sys.argv) != 3:
         sys.exit(__doc__)
-    main(sys.argv[1])
+    main(*sys.argv[1:])
