@@ -119,7 +119,7 @@ def addresses():
     return si.Index.open(path) if path.exists() else si.Index.build(ADDRESSES, path)
 
 
-def shuffled(seeds=range(3), names=TUNING):
+def shuffled(seeds=range(2), names=("tune/nordiachange",)):
     """Each graph's usages, and whole addresses, are dealt to the periods at random."""
     rows = []
     for name in names:
@@ -130,7 +130,7 @@ def shuffled(seeds=range(3), names=TUNING):
             words += si.change(dealt, by="period", lang=GRAPHS[name], **METHOD)
         rows.append([name, *false_alarms(words)])
     documents, words = list(read_documents([ADDRESSES])), []
-    rare = [target.lemma for target in content_words(addresses(), 2000)[1000::25]]
+    rare = [target.lemma for target in content_words(addresses(), 2000)[1000::50]]
     for seed in seeds:
         dates = random.Random(seed).sample([each.metadata for each in documents], len(documents))
         dealt = [replace(each, metadata=own) for each, own in zip(documents, dates, strict=True)]
@@ -166,7 +166,7 @@ def planting(host, donor, period):
     return rows
 
 
-def planted(nouns=None, hosts=6, tries=5):
+def planted(nouns=None, hosts=4, tries=5):
     """Found: a new sense whose clearest lines are the planted ones."""
     index = wikipedia()
     nouns = [n for n in nouns or drawn_nouns()[64:] if len(find(index, resolve(index, n))[0]) > 700]

@@ -49,7 +49,7 @@ def test_a_sense_may_be_lost_or_come_and_go(documents):
     [backward] = si.change(redated(lambda year: 3919 - year), "mouse", by="year")
     assert sense_with(backward, "lost").turned == "1940..1959"
     [passing] = si.change(redated(lambda year: 1900 + (year - 1940) % 120), "mouse", by="year")
-    assert sense_with(passing, "new").story == "new in 1940..1959 to 1960..1979"
+    assert sense_with(passing, "new").story == "new in 1940..1959, up to 1960..1979"
 
 
 def test_the_first_usage_is_sought_beyond_the_sample(dated):

@@ -6,7 +6,7 @@ Style is what ordinary words share: the mean step of their vectors from one grou
 from collections.abc import Callable, Iterable
 from dataclasses import asdict, dataclass
 from itertools import islice
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -41,7 +41,7 @@ class Viewpoint:
 
     def encoder(self, sample: Sample) -> Encode:
         if self.method and self.method.needs_model:
-            settings = asdict(self.method) | {"weights": STATES}
+            settings: dict[str, Any] = asdict(self.method) | {"weights": STATES}
             states = SubstituteEncoder.fit(sample.contexts, sample.target, self.space, **settings)
             return lambda contexts: states.encode(contexts, self.space).features
         no_keys = np.zeros(0, np.uint32), np.zeros(0, np.uint8)

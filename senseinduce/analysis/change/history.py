@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import dropwhile, takewhile
 
 import numpy as np
 
@@ -82,26 +83,35 @@ class History:
         return is_clear | (len(self._members) == 1)
 
     def _turn(self, sense: int, run: Array) -> tuple[Verdict, int, int | None]:
-        """What befell it in a run of groups; the first of them; and the last, if others follow."""
-        inside, is_heard = np.flatnonzero(run), self.sample.is_heard
-        is_ordered, rest = self.comparison.groups.is_ordered, is_heard & ~run
-        earlier = rest & (np.arange(len(run)) < inside[0]) if is_ordered else rest
-        is_over = is_ordered and bool(is_heard[inside[-1] + 1 :].any())
+        """What befell it in a run of groups; where that began; and where it ended, if it did."""
+        numbers, inside, rest = np.arange(len(run)), np.flatnonzero(run), self.sample.is_heard & ~run
+        is_ordered = self.comparison.groups.is_ordered
+        later = rest & (numbers > inside[-1]) & is_ordered
+        earlier, start = rest & ~later, int(inside[0])
+        until = int(inside[-1]) if later.any() else None
 
         def share(groups: Array, counted: Array | bool = True) -> float:
-            rows = groups[self.sample.groups]
-            return float((self._members[sense] & counted)[rows].mean())
+            return float((self._members[sense] & counted)[groups[self.sample.groups]].mean())
 
         def is_trace(groups: Array, beside: Array) -> bool:
             few, many = share(groups, self._is_clear), share(beside, self._is_clear)
             return few <= min(_TRACE, _TRACE_RATIO * many)
 
-        verdict: Verdict
-        if share(run) > share(rest):
-            verdict = "new" if is_trace(earlier, run) else "rising"
-        else:
-            verdict = "lost" if is_trace(run, earlier) and not is_over else "falling"
-        return verdict, int(inside[0]), int(inside[-1]) if is_over else None
+        def is_plain(group: int) -> bool:
+            """The test finds the steepest step, and a sense may be plain to see beyond that."""
+            return is_ordered and share(numbers == group, self._is_clear) > _TRACE
+
+        def lost_in(groups: Array) -> tuple[Verdict, int, None]:
+            onward = np.flatnonzero(groups).tolist()
+            return "lost", next(dropwhile(is_plain, onward), onward[-1]), None
+
+        if share(run) <= share(rest):
+            is_lost = until is None and is_trace(run, earlier)
+            return lost_in(run) if is_lost else ("falling", start, until)
+        if is_trace(earlier, run):
+            backward = np.flatnonzero(earlier).tolist()[::-1]
+            return "new", min(takewhile(is_plain, backward), default=start), until
+        return lost_in(later) if later.any() and is_trace(later, run) else ("rising", start, until)
 
     def _clearness(self, vectors: Array, sense: int) -> Array:
         """How much nearer each is to this sense than to any other."""

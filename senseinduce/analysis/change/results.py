@@ -73,7 +73,7 @@ class SenseChange:
         """The verdict, and where: `new in 1950..1974`."""
         turned = f" in {self.turned}" * bool(self.turned)
         if self.until:
-            turned += " only" if self.until == self.turned else f" to {self.until}"
+            turned += " only" if self.until == self.turned else f", up to {self.until}"
         return self.verdict + turned
 
     @property

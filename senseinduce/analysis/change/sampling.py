@@ -102,7 +102,7 @@ class Sample:
 
     def sides(self, is_ordered: bool) -> Array:
         """[run, group] the `runs` of the groups that are heard."""
-        found = runs(np.count_nonzero(self.is_heard), is_ordered)
+        found = runs(int(self.is_heard.sum()), is_ordered)
         return np.asarray(found @ np.eye(len(self.counts), dtype=bool)[self.is_heard])
 
     def line(self, row: int) -> Example:

@@ -74,9 +74,8 @@ class Study:
         senses = word.sense_of(word.usages.clusters)
         labels = {sense.id: sense.label for sense in word.senses}
         shifts = test.of_senses(senses)
-        candidates = branches(raw, vectors, senses, self.style.drift) if self.is_thorough else ()
-        if len(candidates):
-            senses, shifts = with_branch(test, senses, shifts, candidates)
+        if self.is_thorough and len(parts := branches(raw, vectors, senses, self.style.drift)):
+            senses, shifts = with_branch(test, senses, shifts, parts)
         if senses.max() == len(labels):
             labels[f"{word.name}#{len(labels) + 1}"] = _label_of_last(word, sample, senses)
 

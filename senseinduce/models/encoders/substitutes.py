@@ -88,7 +88,8 @@ class SubstituteEncoder(DenseEncoder):
 
         is_one_piece = np.mean([prompt.stop - prompt.start == 1 for prompt in asked]) > 0.5
         is_whole = bool(is_one_piece) and not reader.is_multilingual
-        queries = queries_of(reader, readings, is_whole)
+        needs_substitutes = not weights or weights[-1]  # which are slow to find
+        queries = queries_of(reader, readings if needs_substitutes else readings[:1], is_whole)
         best = [
             best_of(queries[rows] @ reader.network.embeddings.T)
             for rows in slices(len(queries), _ROWS_AT_ONCE)
