@@ -32,6 +32,7 @@ def change(
     against: Annotated[
         str | None, Option(metavar="OTHER", help="Compare with another index, corpus or table.")
     ] = None,
+    forms: options.Forms = None,
     top: Annotated[
         int | None, Option(metavar="N", help="How many words to list: 30 of a corpus.")
     ] = None,
@@ -67,6 +68,7 @@ def change(
         by=by,
         periods=",".join(periods) if periods else None,
         against=against,
+        forms=options.forms(forms),
         top=top,
         limit=limit,
         sample=sample,

@@ -67,10 +67,7 @@ def induce(
         ),
     ] = None,
     where: options.Where = None,
-    forms: Annotated[
-        list[str] | None,
-        Option(metavar="[WORD=]A,B", help="Cover exactly these forms of the word."),
-    ] = None,
+    forms: options.Forms = None,
     keep: Annotated[
         Path | None, Option(metavar="SENSES", help="Carry over the ids and the edits of these.")
     ] = None,
@@ -108,10 +105,12 @@ def induce(
                 source, output, limit=limit, replace=replace, method=method, **asked
             )
         elif method == "all":
-            _compare(source, words or [], asked | {"forms": _forms(forms)}, json)
+            _compare(source, words or [], asked | {"forms": options.forms(forms)}, json)
             return
         else:
-            inventory = si.induce(source, words or [], method=method, forms=_forms(forms), **asked)
+            inventory = si.induce(
+                source, words or [], method=method, forms=options.forms(forms), **asked
+            )
             if output:
                 inventory.save(output, replace=replace)
     if json:
@@ -154,16 +153,6 @@ def cluster(
     found = sum(len(word.senses) for word in inventory.values())
     summary = f"Found {counted(found, 'sense')} of {counted(len(inventory), 'word')}"
     note(f"{summary} in {counted(len(tags), 'usage')}, by {inventory.found_by()}.")
-
-
-def _forms(given: list[str] | None) -> list[str] | dict[str, list[str]]:
-    def split(text: str) -> list[str]:
-        return [form.strip() for form in text.split(",") if form.strip()]
-
-    given = given or []
-    if not any("=" in text for text in given):
-        return split(",".join(given))
-    return {word: split(forms) for word, forms in options.pairs("--forms", given)}
 
 
 def _compare(source: str, words: list[str], asked: dict[str, Any], json: bool) -> None:

@@ -39,6 +39,9 @@ Where = Annotated[
     ),
 ]
 
+Forms = Annotated[
+    list[str] | None, Option(metavar="[WORD=]A,B", help="Cover exactly these forms of the word.")
+]
 Lang = Annotated[
     str | None,
     Option(metavar="CODE", help="The text's language: en (default), de, ru...; und for no lemmas."),
@@ -150,6 +153,16 @@ def induction(
     chosen = dict(pairs("--set", settings)) | {name: v for name, v in shorthands.items() if v}
     plain = {"senses": senses, "background": background, "seed": seed, "stability": stability}
     return plain | {"settings": chosen, "preset": preset}
+
+
+def forms(given: list[str] | None) -> list[str] | dict[str, list[str]]:
+    def split(text: str) -> list[str]:
+        return [form.strip() for form in text.split(",") if form.strip()]
+
+    given = given or []
+    if not any("=" in text for text in given):
+        return split(",".join(given))
+    return {word: split(forms) for word, forms in pairs("--forms", given)}
 
 
 def pairs(option: str, given: list[str] | None) -> list[tuple[str, str]]:

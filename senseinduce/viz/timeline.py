@@ -54,7 +54,7 @@ def _panel(scene: Scene, sense: SenseChange, top: float, step: float, is_ordered
             Curve("ML", [(0, y(share)), (right, y(share))], None, RULE, 0.9 - 0.5 * bool(share))
         )
     scene.add(*(Label(-6, y(s), f"{s:.0%}", 8, MUTED, False, "end") for s in (0, 1)))
-    name = Label(0, top - 13, short(sense.label, 40), 11, colour.ink, True)
+    name = Label(0, top - 13, short(sense.label, 48), 11, colour.ink, True)
     ink = TEXT if sense.turned else MUTED
     scene.add(name, Label(name.bounds[2] + 10, top - 13, short(sense.story, 48), 10, ink))
 
@@ -75,7 +75,10 @@ def _panel(scene: Scene, sense: SenseChange, top: float, step: float, is_ordered
         )
         if len(points) <= 6:
             text = percent(share) if share else "0%"
-            scene.add(Label(x + 7, middle + (8 if share > 0.8 else -8), text, 9, colour.ink))
+            if x < step:  # clear of the line, which leaves to the right
+                scene.add(Label(x - 7, middle, text, 9, colour.ink, False, "end"))
+            else:
+                scene.add(Label(x + 7, middle + (8 if share > 0.8 else -8), text, 9, colour.ink))
 
 
 def _band(scene: Scene, points: list[tuple[float, float, float, float]], colour: Colour) -> None:

@@ -28,7 +28,7 @@ from senseinduce.runtime.parallel import parallel_map, serial_blas
 from senseinduce.runtime.reporting import counted, listed, note, option
 from senseinduce.senses.word import Word
 from senseinduce.vectors.space import Space
-from senseinduce.workflows.induce import methods_for
+from senseinduce.workflows.induce import forms_by_word, methods_for
 lazy from senseinduce.io.writing import write_table
 lazy from senseinduce.viz.change_report import write_report
 lazy from senseinduce.viz.figure import write_figure, write_pages
@@ -38,7 +38,7 @@ lazy from senseinduce.workflows.viz import draw
 LIMIT, TOP = 2000, 30  # words of a corpus to screen, and to list
 _CANDIDATES = 100  # of those, to read
 _USAGES, _IN_A_GROUP, _FEWEST_IN_A_GROUP = 1000, 200, 20
-_USAGES_IN_A_RANKING = 120
+_USAGES_IN_A_RANKING, _MOST_USAGES = 120, 5000
 
 
 def change(
@@ -48,6 +48,7 @@ def change(
     by: str | None = None,
     periods: str | Iterable[str | int | range] | None = None,
     against: Inputs | None = None,
+    forms: Sequence[str] | Mapping[str, Sequence[str]] | None = None,
     top: int | None = None,
     limit: int | None = None,
     sample: int | None = None,
@@ -74,7 +75,7 @@ def change(
         top: How many words to return: of a corpus, 30 by default.
         limit: How many of a corpus's commonest words to screen: 2,000 by default.
         sample: The most usages of a word to read from each group: up to 200 by default.
-        method, senses, seed, background, lang, settings, preset, **reading: As for `induce`.
+        forms, method, senses, seed, background, lang, settings, preset, **reading: As for `induce`.
 
     Returns:
         The words, the most changed first. One that could not be compared has no score, and is last.
@@ -95,6 +96,7 @@ def change(
     )
     if words is not None and not typed:
         raise UnknownWordError("Name at least one word; or leave out the list, to rank them all.")
+    forms = forms_by_word(typed, forms)
     sources = [source] if against is None else [against, source]
     texts = open_texts(sources, lang, reading)
     own = texts[-1]
@@ -110,10 +112,15 @@ def change(
     is_ranking, groups = not (typed or own.table), comparison.groups
     usages = _USAGES_IN_A_RANKING if is_ranking else _USAGES
     size = sample or min(max(usages // len(groups), _FEWEST_IN_A_GROUP), _IN_A_GROUP)
+    if size * len(groups) > _MOST_USAGES:
+        raise SettingError(
+            f"{size:,} usages from each of {len(groups)} groups are over the limit of "
+            f"{_MOST_USAGES:,} a word. Give a smaller {option('sample')}."
+        )
     left_out: dict[str, list[str]] = {}
     with serial_blas():
         if typed:
-            chosen, screened = _named(texts, typed), 0
+            chosen, screened = _named(texts, typed, forms), 0
         elif own.table:
             chosen, screened = list(map(own.word, own.table.usages)), 0
         else:
@@ -168,7 +175,7 @@ def _check(by: str | None, periods: object, against: object, **numbers: int | No
             f"{option('periods')} divides the field of {option('by')}. Leave it out."
         )
     for name, number in numbers.items():
-        least, most = (10, _USAGES) if name == "sample" else (1, 1_000_000)
+        least, most = (10, _MOST_USAGES) if name == "sample" else (1, 1_000_000)
         if number is not None and not least <= number <= most:
             raise SettingError(f"The {name} is {number}; it must be from {least} to {most:,}.")
 
@@ -187,11 +194,13 @@ def _names(sources: Sequence[object]) -> list[str]:
     return names if len(set(names) - {"", "-"}) == 2 else ["other", "this"]
 
 
-def _named(texts: Sequence[Text], typed: Sequence[str]) -> list[Word]:
+def _named(
+    texts: Sequence[Text], typed: Sequence[str], forms: Mapping[str, Sequence[str]]
+) -> list[Word]:
     found: dict[str, Word] = {}
     absent = []
     for each in typed:
-        meant = [text.words_for(each) for text in reversed(texts)]
+        meant = [text.words_for(each, forms.get(each)) for text in reversed(texts)]
         if present := next(filter(None, ([w for w in own if w.count] for own in meant)), None):
             found |= {word.name: word for word in present}
         else:

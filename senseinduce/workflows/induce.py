@@ -82,7 +82,7 @@ def induce(
     ['bass#1', 'bass#2', 'crane#1', 'crane#2']
     """
     words = as_words(words)
-    forms = _forms_by_word(words, forms)
+    forms = forms_by_word(words, forms)
     earlier = None if keep is None else as_inventory(keep)
     if earlier is not None and not options.get("method"):
         options["method"] = _method_to_keep(earlier, options.get("settings") or {})
@@ -196,7 +196,7 @@ def _method_to_keep(earlier: Inventory, settings: Mapping[str, Any]) -> str | No
     return name if all(map(METHODS[name].takes, settings)) else None
 
 
-def _forms_by_word(
+def forms_by_word(
     words: list[str], forms: Sequence[str] | Mapping[str, Sequence[str]] | None
 ) -> Mapping[str, Sequence[str]]:
     if not forms:

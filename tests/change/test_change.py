@@ -57,6 +57,11 @@ def test_the_first_usage_is_sought_beyond_the_sample(dated):
     assert new.first.metadata["date"] < "1984"
 
 
+def test_a_word_may_be_given_its_forms(dated):
+    [word] = si.change(dated, "vermin", forms=["mouse", "pager"], **HALVES)
+    assert word.counts == {"1900..1979": 160, "1980..2019": 140}
+
+
 def test_gaps_are_reported_and_are_no_change(documents):
     odd = [si.Document("A pager.", "x", {"date": "once"}), si.Document("A pager beeped.", "y")]
     odd.append(si.Document("The old mouse ran.", "z", {"date": "1850"}))
@@ -158,6 +163,7 @@ def test_the_command_prints_and_writes(run, dated, tmp_path):
         (["--by", "yaer"], "The fields are: id, date"),
         (["--by", "year", "-o", "out.doc"], ".html for a report"),
         (["--by", "year", "--top", 0], "must be from 1"),
+        (["--by", "year", "--sample", 1000], "over the limit of 5,000"),
         (["zebra", "--by", "year"], "'zebra' is not in the corpus"),
     ],
 )

@@ -84,7 +84,11 @@ class History:
 
     def _turn(self, sense: int, run: Array) -> tuple[Verdict, int, int | None]:
         """What befell it in a run of groups; where that began; and where it ended, if it did."""
-        numbers, inside, rest = np.arange(len(run)), np.flatnonzero(run), self.sample.is_heard & ~run
+        numbers, inside, rest = (
+            np.arange(len(run)),
+            np.flatnonzero(run),
+            self.sample.is_heard & ~run,
+        )
         is_ordered = self.comparison.groups.is_ordered
         later = rest & (numbers > inside[-1]) & is_ordered
         earlier, start = rest & ~later, int(inside[0])

@@ -15,8 +15,8 @@ from senseinduce.corpus.target import Target
 from senseinduce.corpus.usage_tables import Located, by_word, documents_of, numbered
 from senseinduce.io.records import Document, Usage
 from senseinduce.io.tables import as_text, roles
-from senseinduce.runtime.errors import InputError
-from senseinduce.runtime.reporting import counted, listed, note
+from senseinduce.runtime.errors import InputError, SettingError
+from senseinduce.runtime.reporting import counted, listed, note, option
 from senseinduce.senses.word import Word
 
 _LONGEST_FIELD = 200  # characters; a longer cell is another copy of the text
@@ -42,9 +42,11 @@ class Text:
             forms = {f: n for own in self._like(target) for f, n in self.table.forms[own].items()}
         return Word(target, sum(forms.values()), forms)
 
-    def words_for(self, typed: str) -> list[Word]:
+    def words_for(self, typed: str, forms: Sequence[str] | None) -> list[Word]:
         """What a user's word means. In a table it may be several, of different classes."""
-        target = resolve(self.index, typed)
+        if forms and self.table:
+            raise SettingError(f"A table's rows say what is a usage. Leave out {option('forms')}.")
+        target = resolve(self.index, typed, forms)
         if self.table is None:
             if not self.index.vocabulary.entry_classes.any():
                 typed, target = typed.removesuffix(f".{target.pos}"), replace(target, pos="")
