@@ -9,6 +9,7 @@ import numpy as np
 from senseinduce.analysis.change.statistics import FALSE_DISCOVERIES, Shifts, Test
 from senseinduce.graphs.trees import agglomerate
 from senseinduce.runtime.arrays import Array
+from senseinduce.vectors.algebra import unit
 
 _FEWEST = 6  # usages
 _DRIFTS = 3  # so many of an ordinary word's must part a branch from the rest of its sense
@@ -16,7 +17,7 @@ _RATIO = 4  # between its shares inside a run of groups and outside
 
 
 def branches(raw: Array, vectors: Array, senses: Array, drift: float) -> Array:
-    """[branch, usage] the distinct parts of each sense, by Ward's method.
+    """[branch, usage] the distinct parts of each sense, in two trees.
 
     Args:
         raw, vectors: [usage, feature] before and after style is taken out.
@@ -24,11 +25,12 @@ def branches(raw: Array, vectors: Array, senses: Array, drift: float) -> Array:
     found = [np.zeros((0, len(senses)), bool)]
     for sense in np.flatnonzero(np.bincount(senses + 1)[1:] >= 2 * _FEWEST):
         rows = np.flatnonzero(senses == sense)
-        nodes = list(np.eye(len(rows), dtype=bool))
-        tree = agglomerate(np.sqrt((1 - raw[rows] @ raw[rows].T).clip(0)), "ward")
-        for left, right in tree[:, :2].astype(int):
-            nodes.append(nodes[left] | nodes[right])
-        parts = np.array([node for node in nodes if _FEWEST <= node.sum() <= len(rows) / 2])
+        # Less what the whole sense shares, a loose handful of odd usages point one way.
+        own = unit(raw[rows] - raw[rows].mean(axis=0))
+        distances = (1 - own @ own.T).clip(0)
+        trees = agglomerate(distances, "average"), agglomerate(np.sqrt(distances), "ward")
+        nodes = np.vstack(list(map(_nodes, trees)))
+        parts = nodes[(nodes.sum(axis=1) >= _FEWEST) & (nodes.sum(axis=1) <= len(rows) / 2)]
         if len(parts):
             parts = parts[_gaps(vectors[rows], parts) >= _DRIFTS * drift]
             found.append(np.zeros((len(parts), len(senses)), bool))
@@ -59,6 +61,14 @@ def with_branch(test: Test, senses: Array, shifts: Shifts, branches: Array) -> t
         if 2 * again.p_values[-1] <= FALSE_DISCOVERIES:
             senses, shifts = parted, again._replace(p_values=np.maximum(again.p_values, floors))
     return senses, shifts._replace(p_values=np.minimum(2 * shifts.p_values, 1))
+
+
+def _nodes(tree: Array) -> Array:
+    """[node, leaf] the leaves under each."""
+    nodes = list(np.eye(len(tree) + 1, dtype=bool))
+    for left, right in tree[:, :2].astype(int):
+        nodes.append(nodes[left] | nodes[right])
+    return np.array(nodes)
 
 
 def _gaps(vectors: Array, parts: Array) -> Array:

@@ -74,7 +74,8 @@ class Study:
         senses = word.sense_of(word.usages.clusters)
         labels = {sense.id: sense.label for sense in word.senses}
         shifts = test.of_senses(senses)
-        if self.is_thorough and len(parts := branches(raw, vectors, senses, self.style.drift)):
+        may_part = self.is_thorough and not self.senses
+        if may_part and len(parts := branches(raw, vectors, senses, self.style.drift)):
             senses, shifts = with_branch(test, senses, shifts, parts)
         if senses.max() == len(labels):
             labels[f"{word.name}#{len(labels) + 1}"] = _label_of_last(word, sample, senses)
