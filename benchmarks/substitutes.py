@@ -14,9 +14,11 @@ from benchmarks.harness import (
     COARSEWSD,
     ROOT,
     SEEDS,
+    WIKIPEDIA,
     WORK,
     induce_then_tag,
     no_readings,
+    product,
     release,
     spread,
     table,
@@ -33,7 +35,7 @@ _READING = """
 import json, sys, time
 from compression import zstd
 import senseinduce as si
-rows = [row for row in map(json.loads, zstd.open(sys.argv[1])) if row["lemma"] == "apple"]
+rows = [row for row in map(json.loads, zstd.open(sys.argv[1])) if row["lemma"] == "apple"][:550]
 usages = [si.Usage("apple", row["text"], start=row["start"], end=row["end"]) for row in rows]
 senses = si.cluster(usages[:50], method="substitutes").senses
 start = time.perf_counter()
@@ -70,17 +72,18 @@ def one_sense():
 
 
 def speed():
-    """Against release 0.1.0, in turns. That needs the neural extra."""
-    wikipedia()
-    word = "-m", "senseinduce", "induce", WORK / "wiki.index", "bass", "--method", "substitutes"
+    """Against release 0.1.0, in turns, on one part of Wikipedia. That needs the neural extra."""
+    indexes = {checkout: WORK / f"part {checkout.name}.index" for checkout in (release(), ROOT)}
+    for checkout, index in indexes.items():
+        product("index", min(WIKIPEDIA.iterdir()), "-o", index, checkout=checkout)
     figures = defaultdict(list)
     with no_readings() as forget:
         for _ in range(1 + REPEATS):  # the first warms the other caches
-            for checkout in release(), ROOT:
+            for checkout, index in indexes.items():
                 forget()
                 rate = timed(sys.executable, "-c", _READING, COARSEWSD, folder=checkout).output
-                seconds = timed(sys.executable, *word, folder=checkout).seconds
-                figures[checkout].append([float(rate), seconds])
+                word = product("induce", index, "bank", "-m", "substitutes", checkout=checkout)
+                figures[checkout].append([float(rate), word.seconds])
     then, now = (np.median(own[1:], axis=0) for own in figures.values())
     rows = [
         ["Usages read a second", *np.round([then[0], now[0], now[0] / then[0]], 2), "2"],
