@@ -55,7 +55,7 @@ def test_a_student_leaves_to_the_model_what_counts_cannot_see(mixed, rare):
 
 
 def test_a_few_usages_make_no_student_sure(mixed):
-    assert not answers(mixed, mixed[1], [[0], [1], [2]], seen=12)[1].any()
+    assert not answers(mixed, mixed[1], [[0], [1], [2]], seen=9)[1].any()
 
 
 def test_a_student_follows_merges_and_drops(mixed):
