@@ -278,12 +278,16 @@ def counts_tasks():
 
 
 def counts():
-    """No task may fall below the rule that the search starts from, which is release 0.1.0's."""
+    """No task may fall below the rule that the search starts from, which is release 0.1.0's.
+
+    With every weight free, it splits small tables too finely, so those keep closer to the start.
+    """
     start = Rule(0, 0, 0.26, 0.63, -0.28, 0.25, 0.3, 1.5, 0.33, 0.25, 0.42)
     tasks = [replace(task, least=task.least or task.score(start)) for task in counts_tasks()]
     rows = [[task.name, f"{task.score(start):.3f}"] for task in tasks]
     table("Where the search starts", ["Task", "Score"], rows)
     fit("RULE of `usage-graph`", tasks, start, " ".join(Rule._fields[:-3]))
+    fit("TABLE_RULE", tasks, start, "few_sources few_usages height margin descent")
 
 
 def main():

@@ -34,6 +34,18 @@ RULE = Rule(
     height=0.403,
     margin=-0.005,
 )
+TABLE_RULE = Rule(
+    tightness=0.63,
+    looseness=-0.28,
+    minority=0.25,
+    sliver=0.3,
+    handful=1.5,
+    few_sources=0.333,
+    few_usages=0.286,
+    height=0.388,
+    margin=0.02,
+    descent=-0.019,
+)
 _LIFTS = {"coarse": 0.12, "normal": 0, "fine": -0.15}  # of the cut
 _KEY_WEIGHT = 1 / 3
 _CENTRING = 0.75
@@ -86,8 +98,9 @@ class UsageGraph(UsageMethod):
         similarities += _KEY_WEIGHT * _cosines(keys, sizes, centring)
 
         clusters = Clusters.of(communities, contexts.sources, sums, similarities)
-        rule = RULE.with_caution(self.caution)._replace(
-            discourse=self.discourse, height=RULE.height + _LIFTS[self.granularity]
+        rule = (TABLE_RULE if job.is_table else RULE).with_caution(self.caution)
+        rule = rule._replace(
+            discourse=self.discourse, height=rule.height + _LIFTS[self.granularity]
         )
         if encoder.uses_space and is_shuffled(job.index):
             rule = rule._replace(height=np.inf)
