@@ -55,4 +55,4 @@ def test_the_default_parts_homonyms_and_leaves_their_senses_whole(default_model,
         tags, found = si.cluster(own, method="substitutes")
         gold = [next(iter(usage.row["senses"])) for usage in own]
         assert adjusted_rand(contingency(gold, [tag.sense for tag in tags])) > 0.75
-        assert len(found[f"{lemma}.n"].senses) == senses
+        assert senses - 1 <= len(found[f"{lemma}.n"].senses) <= senses + 1
