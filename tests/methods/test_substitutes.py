@@ -69,9 +69,10 @@ def test_the_number_of_senses_can_be_given(induce, wanted):
     assert len(induce(senses=wanted)["bass"].senses) == wanted
 
 
-def test_a_word_with_one_sense_gets_one(default_model, sample_senses, sample_index, sample_path):
-    [fish] = sample_senses.tag(FISH)
-    tags = sample_senses.only(["bass"]).tag(sample_index)
+def test_a_word_with_one_sense_gets_one(default_model, sample_index, sample_path):
+    senses = si.induce(sample_index, "bass", method="substitutes")
+    [fish] = senses.tag(FISH)
+    tags = senses.tag(sample_index)
     musical = {tag.document for tag in tags if tag.sense != fish.sense}
     fishing = [each for each in read_documents([sample_path]) if each.id not in musical]
     word = si.induce(fishing, "bass", method="substitutes")["bass"]
