@@ -17,7 +17,7 @@ def write_report(changes: Changes, path: Path) -> None:
     title = f"Senses by {changes.by}" if changes.by else " against ".join(changes.groups[::-1])
     script = asset("change.js")
     with path.open("w", encoding="utf-8") as page:
-        page.write(opening(title, "change.css", script))
+        page.write(opening(title, asset("change.css"), script))
         page.write(f"<nav><h1>{as_markup(title)}</h1><ol>")
         for rank, word in enumerate(changes):
             score = "–" if word.score is None else f"{word.score:.2f}"

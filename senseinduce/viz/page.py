@@ -35,20 +35,28 @@ def asset(name: str) -> str:
     return (files("senseinduce.viz") / "assets" / name).read_text("utf-8")
 
 
+def drawing_script() -> str:
+    """The JavaScript module that shows what word_data.py gives. It imports nothing."""
+    return "".join(map(asset, ["elements.js", "viewport.js", "picture.js", "senses.js"]))
+
+
+def drawing_styles() -> str:
+    """The style sheet for that module, with the colours of both themes."""
+    return _base_styles() + asset("drawing.css")
+
+
 def opening(title: str, styles: str, script: str = "") -> str:
     """Up to the body. Of scripts, the page may run only `script`."""
     digest = b64encode(sha256(script.encode()).digest()).decode()
     policy = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; "
     policy += f"script-src 'sha256-{digest}'"
-    dark = _colours(on_dark_paper())
-    theme = f"{_colours({})}@media screen and (prefers-color-scheme: dark){{{dark}}}\n"
     return (
         '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">\n'
         f'<meta http-equiv="Content-Security-Policy" content="{policy}">\n'
         f'<meta name="generator" content="{MAKER}">\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
         f'<title>{escape(clean(title))}</title>\n<link rel="icon" href="data:,">\n'
-        f"<style>\n{theme}{asset('page.css')}{asset(styles)}</style>\n"
+        f"<style>\n{_base_styles()}{styles}</style>\n"
     )
 
 
@@ -66,7 +74,7 @@ def write_tagged(
 
     counts: Counter[tuple[str, str, str]] = Counter()
     with path.open("w", encoding="utf-8") as page:
-        page.write(opening("Tagged text", "tagged.css") + "<main>\n")
+        page.write(opening("Tagged text", asset("tagged.css")) + "<main>\n")
         for document, tags in passages:
             counts.update((tag.lemma, tag.sense or "", tag.label or "") for tag in tags)
             title = _escaped(document.metadata.get("title") or document.id)
@@ -78,6 +86,11 @@ def write_tagged(
             name = f"{_mark(lemma, id, class_of(id))} {_escaped(label or 'no sense')}"
             page.write(f"<li><span>{name}</span><small>{count:,}</small></li>\n")
         page.write("</ul></aside>\n</html>\n")
+
+
+def _base_styles() -> str:
+    dark = f"@media screen and (prefers-color-scheme: dark){{{_colours(on_dark_paper())}}}"
+    return f"{_colours({})}{dark}\n{asset('page.css')}"
 
 
 def _colours(swaps: dict[str, str]) -> str:

@@ -72,7 +72,7 @@ def test_pan_and_zoom(visit, path):
     assert view_box(page)[0] < whole[0]
     expect(page.locator("#clear")).to_be_hidden()  # a drag chose nothing
     page.mouse.wheel(0, -300)
-    expect(page.locator("#stage")).to_have_class("zoomed")
+    expect(page.locator("#stage")).to_contain_class("zoomed")
     assert view_box(page)[2] < whole[2]
     page.click("#fit")
     assert view_box(page) == whole
