@@ -31,25 +31,31 @@ _SOURCE = "An index, a corpus or a table of usages"
 @app.command()
 def edit(
     senses: options.Senses,
-    action: Annotated[str, Argument(help="merge, split, rename, drop, undo or log.")],
+    action: Annotated[str, Argument(help="One of the edits above.")],
     arguments: Annotated[list[str] | None, Argument(help="Ids, such as bass#2; see above.")] = None,
     index: Annotated[
-        Path | None, Option(metavar="INDEX", help=f"{_SOURCE}, to describe a split's parts from.")
+        Path | None, Option(metavar="INDEX", help=f"{_SOURCE}, for a split's parts or a hit's id.")
     ] = None,
     output: _Output = None,
     replace: options.ReplaceSenses = False,
     examples: options.Examples = 1,
     json: options.Json = False,
 ) -> None:
-    """Merge, split, rename or drop senses, or undo that.
+    """Regroup, name or define senses, or undo that.
 
     \b
-    merge ID ID...    the first takes in the others
-    split ID [PARTS]  the largest part keeps the id
+    merge ID ID...         the first takes in the others
+    split ID [PARTS]       the largest part keeps the id
     rename ID NAME
-    drop ID...        their usages get no sense
-    undo              take back the last edit or teaching
-    log               list what can be undone
+    drop ID...             their usages get no sense
+    define ID TEXT         "" removes the definition
+    note ID TEXT
+    choose ID EXAMPLE...   its number in `show`, a sentence, or a hit's id
+    unchoose ID NUMBER...
+    nest ID PARENT         make it a subsense
+    unnest ID
+    undo                   take back the last edit or teaching
+    log                    list what can be undone
     """
     inventory = _opened(senses, output)
     log = edit_log(inventory)

@@ -11,10 +11,18 @@ lazy from senseinduce.corpus.contexts import DISTANCES, Contexts
 lazy from senseinduce.corpus.index import Index
 lazy from senseinduce.corpus.occurrences import Occurrences
 lazy from senseinduce.corpus.scanner import PARAGRAPH, SENTENCE
+lazy from senseinduce.corpus.shard import Passage, Shard
 
 _FEWEST, _MOST = 8, 30  # tokens on each side; between the two, the line ends with its sentence
 _INSIDE_A_WORD = re.compile(r"\w['’]")  # a line does not open with the s of "Mary's"
 _CLOSING = re.compile(r"\S{0,4}")
+_LONGEST_SIDE = 60  # tokens; a sentence that goes on past this is cut
+# The marks before a sentence's first word, and those after its last.
+_OPENING_MARKS = re.compile(r"(?:(?<!\S)(?:« )?[^\w\s]{0,4}|[“‘「『（《]*)\Z")
+_CLOSING_MARKS = re.compile(
+    r"[^\w\n]{0,6}?[.!?…‽։؟۔।॥።。！？]+(?:[^\w\s]{0,4}(?:[ \xa0\u202f]»)?(?!\S)|[”’」』）》]*)"
+    r"|[^\w\s]{0,4}"
+)
 
 
 @dataclass(frozen=True)
@@ -58,6 +66,12 @@ def lines_of(index: Index, found: Occurrences, fewest: int = _FEWEST) -> Iterato
     return (_line(index, *span, fewest) for span in spans)
 
 
+def sentences_of(index: Index, found: Occurrences) -> Iterator[Example]:
+    """Each occurrence's sentence, with its quotation marks and its stop."""
+    spans = zip(found.shards.tolist(), found.firsts.tolist(), found.lasts.tolist(), strict=True)
+    return (_sentence(index.shard(number), first, last) for number, first, last in spans)
+
+
 def in_line(contexts: Contexts) -> Array:
     """[usage, column] whether the token is sure to be in the usage's line."""
     return np.asarray((DISTANCES <= _FEWEST) | ((DISTANCES <= _MOST) & contexts.in_sentence()))
@@ -69,24 +83,50 @@ def _line(index: Index, number: int, first: int, last: int, fewest: int) -> Exam
     low = first - _extent(shard.gaps[max(first - _MOST + 1, 0) : first + 1][::-1], fewest)
     high = last + _extent(shard.gaps[last + 1 : last + 1 + _MOST], fewest)
     passage = shard.read(low, high)
-    opening, start = passage.starts[np.array([low, first]) - passage.first_token] - passage.origin
-    end, closing = passage.ends[np.array([last, high]) - passage.first_token] - passage.origin
+    opening, closing = _span(passage, low, high)
     if low < first and _INSIDE_A_WORD.search(passage.text[max(opening - 2, 0) : opening]):
-        opening = passage.starts[low + 1 - passage.first_token] - passage.origin
+        opening, _ = _span(passage, low + 1, high)
     if high + 1 == len(shard.gaps) or shard.gaps[high + 1] >= SENTENCE:
         closing += len(_CLOSING.findall(passage.text[closing : closing + 4])[0])
+    return _example(shard, passage, first, last, opening, closing)
+
+
+def _sentence(shard: Shard, first: int, last: int) -> Example:
+    low = first - _extent(shard.gaps[max(first - _LONGEST_SIDE + 1, 0) : first + 1][::-1], 0)
+    high = last + _extent(shard.gaps[last + 1 : last + 1 + _LONGEST_SIDE], 0)
+    passage = shard.read(max(low - 1, 0), high)  # its opening marks may end the block before
+    opening, closing = _span(passage, low, high)
+    before = _OPENING_MARKS.search(passage.text, max(opening - 6, 0), opening)
+    after = _CLOSING_MARKS.match(passage.text, closing)
+    assert before and after  # either may be empty
+    return _example(shard, passage, first, last, before.start(), after.end())
+
+
+def _span(passage: Passage, first: int, last: int) -> tuple[int, int]:
+    """Where these tokens are in the passage's text."""
+    start, end = (
+        passage.starts[first - passage.first_token],
+        passage.ends[last - passage.first_token],
+    )
+    return int(start) - passage.origin, int(end) - passage.origin
+
+
+def _example(
+    shard: Shard, passage: Passage, first: int, last: int, opening: int, closing: int
+) -> Example:
+    start, end = _span(passage, first, last)
     document = int(shard.document_of(np.array(first)))
     in_shard, in_source = shard.document_origins[document]
     document_id, metadata = shard.record(document)
     origin = int(passage.origin - in_shard + in_source)
     return Example(
         text=passage.text[opening:closing],
-        start=int(start - opening),
-        end=int(end - opening),
+        start=start - opening,
+        end=end - opening,
         document=document_id,
-        offset=origin + int(opening),
+        offset=origin + opening,
         metadata=metadata,
-        page=shard.page_of(document, origin + int(start)),
+        page=shard.page_of(document, origin + start),
     )
 
 

@@ -8,9 +8,10 @@ import numpy as np
 from senseinduce.corpus.contexts import contexts_of
 from senseinduce.corpus.index import Index
 from senseinduce.corpus.occurrences import Occurrences
+from senseinduce.editing.entries import reparented
 from senseinduce.editing.history import origin, recorded
 from senseinduce.editing.regrouping import grouped, inheriting, unmapped, with_senses
-from senseinduce.editing.teaching.labels import Annotation
+from senseinduce.editing.teaching.labels import Annotation, identity
 from senseinduce.editing.teaching.teacher import Plan, Teacher
 from senseinduce.runtime.arrays import Array
 from senseinduce.runtime.errors import SettingError
@@ -19,6 +20,7 @@ from senseinduce.runtime.reporting import note
 from senseinduce.senses.contents import as_log
 from senseinduce.senses.inventory import Inventory
 from senseinduce.senses.naming import listing
+from senseinduce.senses.sense import Sense
 from senseinduce.senses.texts import Texts, contexts_of_lines
 from senseinduce.senses.word import Word
 
@@ -40,7 +42,7 @@ def carry_over(old: Inventory, new: Inventory, index: Index) -> Inventory:
             "them. Leave those words out, or give a corpus that has more of them."
         )
     texts = Texts(index)
-    if any(old[name].labels for name in edited):
+    if any(old[name].labels or _written(old[name]) for name in edited):
         new = texts.lending_space(new)
 
     def carried(name: str) -> Word:
@@ -146,6 +148,11 @@ def _taught_again(before: Word, word: Word, new: Inventory, texts: Texts) -> Wor
     pairs = [
         (line, before.senses[n]) for line, n in zip(before.labels, owners, strict=True) if n >= 0
     ]
+    # What a user wrote of a sense must not go with it, so its examples stand in for labels.
+    labelled = {identity(line) for line, _ in pairs}
+    for sense in (sense for sense in _written(before) if sense.id not in ids):
+        note(f"Not found again, and kept for its entry: {listing([sense])}.")
+        pairs += [(line, sense) for line in sense.best_examples if identity(line) not in labelled]
     if not pairs:
         return word
     # A labelled sense is a sense, even if the method did not find it again.
@@ -154,4 +161,11 @@ def _taught_again(before: Word, word: Word, new: Inventory, texts: Texts) -> Wor
     plan.add([Annotation("", line, sense.id) for line, sense in pairs], {})
     teacher = Teacher(word, new, texts, new.origin(word).provenance.get("seed", 0))
     taught = plan.taught(teacher, before.learner, bootstraps=False)
-    return replace(taught, retired={i: f for i, f in taught.retired.items() if i not in absent})
+    parents = {sense.id: sense.parent for sense in before.senses}
+    senses = [replace(sense, parent=parents.get(sense.id)) for sense in taught.senses]
+    retired = {id: fate for id, fate in taught.retired.items() if id not in absent}
+    return replace(taught, senses=tuple(reparented(senses, before.senses)), retired=retired)
+
+
+def _written(word: Word) -> list[Sense]:
+    return [sense for sense in word.senses if sense.definition or sense.note or sense.chosen]

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from senseinduce.editing.entries import reparented, written_together
 from senseinduce.editing.history import origin
 from senseinduce.runtime.errors import SettingError
 from senseinduce.runtime.reporting import note
@@ -34,9 +35,11 @@ def merge(word: Word, senses: list[Sense]) -> Word:
         wordnet = wordnet._replace(score=shares[wordnet.key])
     heir = replace(mapped, id=senses[0].id, label=named.label, wordnet=wordnet, label_shares=shares)
     heir = marked(heir, *(edit for sense in senses for edit in sense.edits), "merged")
+    heir = written_together(heir, senses, word)
     merged = inheriting(heir, grouped(origin(word), (c for s in senses for c in s.clusters)))
     fates = dict.fromkeys((sense.id for sense in senses), MERGED + heir.id)
-    return with_senses(word, [merged, *_others(word, senses)], fates)
+    others = [replace(s, parent=heir.id) if s.parent in fates else s for s in _others(word, senses)]
+    return with_senses(word, [merged, *others], fates)
 
 
 def drop(word: Word, senses: list[Sense]) -> Word:
@@ -53,8 +56,7 @@ def rename(word: Word, sense: Sense, name: str) -> Word:
         raise SettingError(
             f"{holder.id} is already called {name!r}. Merge them, or rename it first."
         )
-    renamed = marked(replace(sense, label=name), "named")
-    return replace(word, senses=tuple(renamed if s == sense else s for s in word.senses))
+    return word.with_sense(marked(replace(sense, label=name), "named"))
 
 
 def grouped(source: Word, clusters: Iterable[int]) -> Sense:
@@ -62,7 +64,8 @@ def grouped(source: Word, clusters: Iterable[int]) -> Sense:
     wanted, sizes = set(clusters), cluster_sizes(source)
     pieces = [_piece(source, s, wanted, sizes) for s in source.senses if wanted & set(s.clusters)]
     if len(pieces) == 1:
-        return replace(unmapped(pieces[0]), id="", edits=(), clusters=tuple(sorted(wanted)))
+        piece = unwritten(unmapped(pieces[0]))
+        return replace(piece, id="", edits=(), parent=None, clusters=tuple(sorted(wanted)))
     pieces.sort(key=lambda piece: -piece.share)
     weights: dict[str, float] = {}
     for piece in pieces:
@@ -82,9 +85,9 @@ def grouped(source: Word, clusters: Iterable[int]) -> Sense:
 
 
 def inheriting(earlier: Sense, sense: Sense) -> Sense:
-    """`sense` with the id, the edits and the mapping of `earlier`, and any name that it had."""
+    """`sense` with the id, edits, mapping and entry of `earlier`, and any name that it had."""
     return replace(
-        sense.mapped_like(earlier),
+        sense.mapped_like(earlier).written_like(earlier),
         id=earlier.id,
         label=earlier.label if "named" in earlier.edits else sense.label,
         edits=earlier.edits,
@@ -93,6 +96,10 @@ def inheriting(earlier: Sense, sense: Sense) -> Sense:
 
 def unmapped(sense: Sense) -> Sense:
     return replace(sense, wordnet=None, class_name=None, label_shares={})
+
+
+def unwritten(sense: Sense) -> Sense:
+    return replace(sense, definition="", note="", chosen=())
 
 
 def without_mapping(word: Word) -> Word:
@@ -114,6 +121,7 @@ def with_senses(word: Word, senses: Sequence[Sense], fates: Mapping[str, str] = 
         for sense, count in zip(senses, counts, strict=True)
     ]
     senses = with_ids(word, sorted(shared, key=lambda sense: (-sense.share, sense.clusters)))
+    senses = reparented(senses, word.senses)
     ids = {sense.id for sense in senses}
     gone = {s.id: fates.get(s.id, "it was replaced") for s in word.senses if s.id not in ids}
     unseen = word.unseen

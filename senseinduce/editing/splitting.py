@@ -11,6 +11,7 @@ from senseinduce.editing.regrouping import (
     cluster_sizes,
     grouped,
     inheriting,
+    unwritten,
     with_senses,
     without_mapping,
 )
@@ -24,7 +25,7 @@ from senseinduce.runtime.reporting import option
 from senseinduce.senses.inventory import Inventory
 from senseinduce.senses.naming import marked
 from senseinduce.senses.sense import Sense
-from senseinduce.senses.texts import Texts
+from senseinduce.senses.texts import Texts, contexts_of_lines
 from senseinduce.senses.word import Word
 
 
@@ -32,6 +33,27 @@ def split(
     inventory: Inventory, word: Word, sense: Sense, parts: int | None, index: Inputs | None
 ) -> tuple[Inventory, Word]:
     """The word with the sense in parts, and the inventory with any space that this took."""
+    inventory, parted = _parted(inventory, word, sense, parts, index)
+    return inventory, _chosen_shared_out(parted, word, sense, inventory) if sense.chosen else parted
+
+
+def _chosen_shared_out(word: Word, before: Word, whole: Sense, inventory: Inventory) -> Word:
+    """Each example that was chosen for the whole goes to the part that it is tagged with."""
+    contexts = contexts_of_lines(whole.chosen, word, inventory)
+    tags = word.predict(contexts, inventory.origin(word).space).senses.tolist()
+    others = {sense.id for sense in before.senses} - {whole.id}
+    parts = {number: s for number, s in enumerate(word.senses) if s.id not in others}
+    homes = [parts.get(tag, whole).id for tag in tags]
+    for part in parts.values():
+        lines = (line for line, home in zip(whole.chosen, homes, strict=True) if home == part.id)
+        part = replace(part, chosen=tuple(lines))
+        word = word.with_sense(marked(part, "chosen") if part.chosen else part)
+    return word
+
+
+def _parted(
+    inventory: Inventory, word: Word, sense: Sense, parts: int | None, index: Inputs | None
+) -> tuple[Inventory, Word]:
     source = origin(word)
     groups = _groups(source, sense, parts)
     if index is None:
@@ -84,8 +106,8 @@ def _divided(word: Word, source: Word, sense: Sense, groups: list[list[int]]) ->
 
 
 def _heirs(sense: Sense, parts: int) -> list[Sense]:
-    """The first keeps the id and the name."""
-    other = replace(sense, id="", edits=("split",))
+    """The first keeps the id, the name and what was written. All keep the parent."""
+    other = replace(unwritten(sense), id="", edits=("split",))
     return [marked(sense, "split"), *[other] * (parts - 1)]
 
 

@@ -128,7 +128,14 @@ def _goes_on(ours: Contents, stored: Contents, name: str) -> bool:
 def _deeds(word: Word) -> Iterable[object]:
     yield from word.retired.items()
     for sense in word.senses:
-        yield from ((sense.id, edit, sense.label * (edit == "named")) for edit in sense.edits)
+        outcomes = {
+            "named": sense.label,
+            "defined": sense.definition,
+            "noted": sense.note,
+            "chosen": tuple(line.text for line in sense.chosen),
+            "nested": sense.parent,
+        }
+        yield from ((sense.id, edit, outcomes.get(edit)) for edit in sense.edits)
         yield from ((sense.id, x.text, x.start) for x in word.labels if x.cluster in sense.clusters)
 
 

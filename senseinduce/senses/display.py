@@ -1,6 +1,7 @@
 """Senses as text for a terminal."""
 
 from collections.abc import Sequence
+from textwrap import wrap
 
 from rich.cells import cell_len, set_cell_size
 from rich.text import Text
@@ -15,12 +16,22 @@ _SHOWN_UNSEEN = 12
 _GUESS = 0.35  # a match that fits less is about as often wrong as right
 
 
-def sense_text(sense: Sense, is_mapped: bool, width: int, examples: int) -> Text:
+def sense_text(sense: Sense, is_mapped: bool, width: int, examples: int, depth: int) -> Text:
+    """A subsense is indented by its `depth`. Chosen examples are always shown."""
+    indent = "  " * depth
+    lines = _sense_text(sense, is_mapped, width - len(indent), examples).split()
+    return Text.assemble(*(Text.assemble(indent, line, "\n") for line in lines))
+
+
+def _sense_text(sense: Sense, is_mapped: bool, width: int, examples: int) -> Text:
     share = f"{sense.share:.0%}" if sense.share >= 0.01 else "<1%"
     text = Text.assemble("  ", (printable(sense.id), "cyan"), f"  {share}  ")
     text.append(printable(sense.label), "bold")
     stability = "" if sense.stability is None else f"  (stability {sense.stability:.2f})"
     text.append(f"{stability}\n", "dim")
+    for heading, written in (("means", sense.definition), ("note", sense.note)):
+        if written:
+            text.append(f"    {heading:<9}", "dim").append(_wrapped(written, 13, width) + "\n")
     for heading, words in (("clues", sense.clues), ("related", sense.related)):
         shown = list(words[:_SHOWN_WORDS])
         while len(shown) > 3 and cell_len(", ".join(shown)) > width - 13:
@@ -31,7 +42,7 @@ def sense_text(sense: Sense, is_mapped: bool, width: int, examples: int) -> Text
         text.append(f"    {'class':<9}", "dim").append(printable(sense.class_name) + "\n")
     if is_mapped:
         text.append(f"    {'wordnet':<9}", "dim").append(_match(sense, width - 13)).append("\n")
-    for example in sense.examples[:examples]:
+    for example in sense.best_examples[: max(examples, len(sense.chosen))]:
         text.append("    ").append(concordance_line(example, width - 4)).append("\n")
     return text
 
@@ -71,6 +82,12 @@ def support_of(sense: Sense, match: Match) -> str:
     if sense.label_shares:
         return f"{match.score:.0%} of its labels"
     return f"fit {match.score:.2f}" + ", a guess" * (match.score < _GUESS)
+
+
+def _wrapped(text: str, indent: int, width: int) -> str:
+    paragraphs = map(printable, text.splitlines())
+    lines = (line for paragraph in paragraphs for line in wrap(paragraph, max(width - indent, 20)))
+    return f"\n{' ' * indent}".join(lines)
 
 
 def _match(sense: Sense, width: int) -> Text:

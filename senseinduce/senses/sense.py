@@ -32,12 +32,14 @@ class Sense:
         share: Its part of the word's sampled usages.
         clues, clue_weights: Words that occur around it, the most telling first, at a weight of 1.
         related: Words that mean something like it.
-        examples: Concordance lines, the best first.
+        examples: Sentences of the corpus, the best first.
         clusters: The fine clusters that it is made of.
         wordnet, class_name: Its match and its class. In a mapped word, no match may be a new sense.
         label_shares: P(label | sense), where it was mapped by labels.
         stability: From 0 to 1, where it was asked for.
-        edits: What a user did to it: named, merged, split or taught.
+        edits: What a user did to it: named, merged, split, taught, defined, noted, chosen, nested.
+        definition, note, chosen: What a user wrote of it, and the examples that they picked.
+        parent: The id of the sense that it is a subsense of. Its share and tags stay its own.
 
     >>> senses["bass"].senses[0].id
     'bass#1'
@@ -56,6 +58,26 @@ class Sense:
     label_shares: dict[str, float] = field(default_factory=dict, hash=False)
     stability: float | None = None
     edits: tuple[str, ...] = ()
+    definition: str = ""
+    note: str = ""
+    chosen: tuple[Example, ...] = ()
+    parent: str | None = None
+
+    @property
+    def best_examples(self) -> tuple[Example, ...]:
+        """The chosen examples, and then the others."""
+        texts = {line.text for line in self.chosen}
+        return (*self.chosen, *(line for line in self.examples if line.text not in texts))
+
+    def written_like(self, other: Sense) -> Sense:
+        """A copy with the other's definition, note, chosen examples and parent."""
+        return replace(
+            self,
+            definition=other.definition,
+            note=other.note,
+            chosen=other.chosen,
+            parent=other.parent,
+        )
 
     def mapped_like(self, other: Sense) -> Sense:
         """A copy with all that `map` gave the other."""

@@ -42,8 +42,10 @@ _HALVES = ("outline", "details")
 TARGET = Schema("lemma pos words forms")
 WORD = Schema("target count forms notes unseen dropped retired")
 WORD_DETAILS = Schema("graph structure documents cluster_clues")
-SENSE = Schema("id label share clusters wordnet class_name label_shares stability edits")
-SENSE_DETAILS = Schema("clues clue_weights related examples")
+SENSE = Schema(
+    "id label share clusters wordnet class_name label_shares stability edits definition note parent"
+)
+SENSE_DETAILS = Schema("clues clue_weights related examples chosen")
 EXAMPLE = Schema("text start end document offset metadata clues cluster page")
 MATCH = Schema("key gloss score")
 GRAPH = Schema("words weights clusters hubs edges")
@@ -218,7 +220,8 @@ def unpack_word(packed: Arrays, *, with_details: bool = True) -> Word:
 
 
 def _unpack_sense(fields: dict[str, Any]) -> Sense:
-    fields["examples"] = tuple(Example(**EXAMPLE.load(line)) for line in fields["examples"])
+    for name in "examples", "chosen":
+        fields[name] = tuple(Example(**EXAMPLE.load(line)) for line in fields.get(name, ()))
     fields["wordnet"] = fields["wordnet"] and _unpack_match(fields["wordnet"])
     return Sense(**fields)
 

@@ -1,6 +1,6 @@
 """The one result that every method gives: a word and its senses."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -98,6 +98,15 @@ class Word:
         used = (cluster for group in self.groups(with_dropped=True) for cluster in group)
         return max(len(self.model.merges) if self.model else 0, *used, 0) + 1
 
+    def in_order(self, parent: str | None = None, depth: int = 0) -> list[tuple[Sense, int]]:
+        """The senses as an entry lists them, each before its subsenses, and how deep each is."""
+        children = (sense for sense in self.senses if sense.parent == parent)
+        return [row for s in children for row in [(s, depth), *self.in_order(s.id, depth + 1)]]
+
+    def with_sense(self, sense: Sense) -> Word:
+        """A copy in which this takes the place of the sense with its id."""
+        return replace(self, senses=tuple(sense if s.id == sense.id else s for s in self.senses))
+
     def groups(self, *, with_dropped: bool = False) -> list[tuple[int, ...]]:
         """The fine clusters of each sense and then, if asked, of each dropped one."""
         return [sense.clusters for sense in self.senses] + list(self.dropped) * with_dropped
@@ -128,7 +137,10 @@ class Word:
             f": {counted(self.count, 'occurrence')}{senses}\n",
             (f"forms: {forms}\n", "dim"),
             *((f"{printable(note)}\n", "yellow") for note in self.notes),
-            *(Text("\n") + sense_text(s, self.is_mapped, width, examples) for s in self.senses),
+            *(
+                Text("\n") + sense_text(sense, self.is_mapped, width, examples, depth)
+                for sense, depth in self.in_order()
+            ),
             unseen_text(self.unseen, width) if self.senses and self.unseen else "",
         )
 
@@ -153,7 +165,11 @@ class Word:
 
 
 def _sense_dict(sense: Sense, is_mapped: bool) -> dict[str, Any]:
-    examples = [vars(example) | {"clues": list(example.clues)} for example in sense.examples]
+    examples = [
+        vars(example) | {"clues": list(example.clues), "chosen": at < len(sense.chosen) or None}
+        for at, example in enumerate(sense.best_examples)
+    ]
+    written = {"definition": sense.definition, "note": sense.note, "parent": sense.parent}
     mapping = {
         "wordnet": sense.wordnet and sense.wordnet._asdict(),
         "class_name": sense.class_name,
@@ -165,6 +181,7 @@ def _sense_dict(sense: Sense, is_mapped: bool) -> dict[str, Any]:
         "share": sense.share,
         **({} if sense.stability is None else {"stability": sense.stability}),
         **({"edits": list(sense.edits)} if sense.edits else {}),
+        **{name: value for name, value in written.items() if value},
         "clues": list(sense.clues),
         "related": list(sense.related),
         "examples": [

@@ -1,9 +1,11 @@
-"""Merging, splitting, renaming and dropping senses, and undoing that."""
+"""Regrouping senses and writing their entries, and undoing that."""
 
 import re
 from collections.abc import Sequence
 
+from senseinduce.corpus.concordance import Example
 from senseinduce.corpus.inputs import Inputs
+from senseinduce.editing.entries import annotate, choose, define, nest, unchoose, unnest
 from senseinduce.editing.history import logged, undo
 from senseinduce.editing.regrouping import drop, merge, rename
 from senseinduce.runtime.errors import SettingError
@@ -12,6 +14,7 @@ from senseinduce.senses.inventory import Inventory, as_inventory
 from senseinduce.senses.naming import find_sense, no_such_sense, tidy
 from senseinduce.senses.sense import Sense
 from senseinduce.senses.word import Word
+lazy from senseinduce.editing.citing import cited
 lazy from senseinduce.editing.splitting import split
 
 _ID = re.compile(r"(.+?#*)#(.+)")  # a word or a name may hold the mark too, as C# does
@@ -20,20 +23,32 @@ _FORMS = {
     "split": "split ID [PARTS]",
     "rename": "rename ID NAME",
     "drop": "drop ID...",
+    "define": "define ID TEXT",
+    "note": "note ID TEXT",
+    "choose": "choose ID EXAMPLE...",
+    "unchoose": "unchoose ID NUMBER...",
+    "nest": "nest ID PARENT",
+    "unnest": "unnest ID",
     "undo": "undo",
 }
 
 
 def edit(
-    senses: Inventory | PathLike, action: str, *arguments: str | int, index: Inputs | None = None
+    senses: Inventory | PathLike,
+    action: str,
+    *arguments: str | int | Example,
+    index: Inputs | None = None,
 ) -> Inventory:
-    """Merge, split, rename or drop senses, or undo that.
+    """Regroup, name or define senses, or undo that.
 
     Args:
         senses: An inventory, or its folder.
-        action: `merge`, `split`, `rename`, `drop` or `undo`.
-        *arguments: Ids; and after the id, a split's number of parts or the new name.
-        index: An index, a corpus or a table of usages, which lends text to a split.
+        action: `merge`, `split`, `rename`, `drop`, `define`, `note`, `choose`, `unchoose`, `nest`,
+            `unnest` or `undo`.
+        *arguments: Ids; and after the id, a split's number of parts, the name or the text (empty
+            to remove it), or examples. An example is its number in `Sense.best_examples`, a
+            sentence, an `Example`, or the `id` of a hit in `index`.
+        index: An index, a corpus or a table of usages, which lends text to a split or a choice.
 
     Returns:
         A copy of the inventory with one more edit, or one less. Nothing is saved.
@@ -41,7 +56,8 @@ def edit(
     >>> si.edit(senses, "rename", "bass#1", "commonest")["bass"].senses[0].label
     'commonest'
     """
-    inventory, given = as_inventory(senses), list(map(str, arguments))
+    inventory = as_inventory(senses)
+    given = [each.text if isinstance(each, Example) else str(each) for each in arguments]
     written = " ".join([action, *given])
     match action, given:
         case "undo", []:
@@ -55,6 +71,20 @@ def edit(
         case "rename", [id, _, *_]:
             word, [sense] = _senses(inventory, [id])
             edited = rename(word, sense, tidy(" ".join(given[1:])))
+        case "define" | "note", [id, _, *_]:
+            word, [sense] = _senses(inventory, [id])
+            edited = (define if action == "define" else annotate)(word, sense, " ".join(given[1:]))
+        case "choose" | "unchoose", [id, _, *_]:
+            word, [sense] = _senses(inventory, [id])
+            meant = (each if isinstance(each, Example) else str(each) for each in arguments[1:])
+            lines = [cited(each, sense, word, inventory, index) for each in meant]
+            edited = (choose if action == "choose" else unchoose)(word, sense, lines)
+        case "nest", [_, _]:
+            word, [sense, parent] = _senses(inventory, given)
+            edited = nest(word, sense, parent)
+        case "unnest", [_]:
+            word, [sense] = _senses(inventory, given)
+            edited = unnest(word, sense)
         case "split", [id, *parts] if len(parts) < 2:
             word, [sense] = _senses(inventory, [id])
             inventory, edited = split(inventory, word, sense, _parts(parts), index)
