@@ -38,12 +38,14 @@ lazy from senseinduce.workflows.compare import compare
 lazy from senseinduce.workflows.counts import sense_counts
 lazy from senseinduce.workflows.discover import discover
 lazy from senseinduce.workflows.edit import edit
+lazy from senseinduce.workflows.export import export
 lazy from senseinduce.workflows.graph import graph
 lazy from senseinduce.workflows.induce import induce, induce_all
 lazy from senseinduce.workflows.info import info
 lazy from senseinduce.workflows.map import map_senses
 lazy from senseinduce.workflows.score import judge
 lazy from senseinduce.workflows.search import search
+lazy from senseinduce.workflows.sketch import sketch
 lazy from senseinduce.workflows.suggest import suggest
 lazy from senseinduce.workflows.tag import highlight, tag, tag_corpus, write_tags
 lazy from senseinduce.workflows.teach import teach
@@ -79,6 +81,7 @@ __all__ = [
     "discover",
     "draw",
     "edit",
+    "export",
     "graph",
     "highlight",
     "induce",
@@ -91,6 +94,7 @@ __all__ = [
     "score",
     "search",
     "sense_counts",
+    "sketch",
     "suggest",
     "tag",
     "tag_corpus",

@@ -22,7 +22,10 @@ app = Typer()
 @app.command()
 def search(
     index: Annotated[Path, Argument(help="An index, a corpus or a table of usages.")],
-    query: Annotated[str, Argument(help="A word of the inventory, and any that must be near it.")],
+    query: Annotated[
+        str,
+        Argument(help='A word of the inventory, any that must be near it, and "exact phrases".'),
+    ],
     senses: Annotated[
         Path, Option("--senses", metavar="SENSES", help="An inventory, as `induce -o` saves it.")
     ],

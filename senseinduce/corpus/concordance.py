@@ -52,6 +52,11 @@ class Example:
     page: int | None = None
 
     @property
+    def id(self) -> str:
+        """As a tag's: its document, and where its word starts there."""
+        return f"{self.document}:{self.offset + self.start}"
+
+    @property
     def source(self) -> tuple[str, str]:
         """What to call its document, and its page there as `, p. 12` or nothing."""
         return self.metadata.get("title") or self.document, f", p. {self.page}" * bool(self.page)

@@ -77,11 +77,16 @@ class Lists:
         return weighted_graph(words, self.totals[nodes], pairs, total, measure, min_pair)
 
 
+def conjunctions_of(index: Index) -> list[int]:
+    """The ids of its language's "and" and "or"."""
+    words = _CONJUNCTIONS.get(index.language.code, "").split()
+    return [id for id in map(index.vocabulary.word_id, words) if id is not None]
+
+
 def _count(index: Index) -> Arrays:
     vocabulary = index.vocabulary
     ids = commonest_content_words(index, _WORDS, 1)
-    conjunctions = map(vocabulary.word_id, _CONJUNCTIONS.get(index.language.code, "").split())
-    joining = [word for word in conjunctions if word is not None]
+    joining = conjunctions_of(index)
     nodes = np.full(len(vocabulary.word_counts), -1, np.int32)
     nodes[ids] = np.arange(len(ids))
     nodes[joining] = -2

@@ -46,6 +46,7 @@ CHANGES = Formats(
     [*TABLES.endings, ".html", ".png", ".svg", ".pdf"],
     ".html for a report; .png, .svg or .pdf for a figure; or .csv, .tsv, .xlsx, .jsonl or .parquet",
 )
+DICTIONARIES = Formats([e + c for e in (".xml", ".tei", ".lmf") for c in ("", *COMPRESSORS)])
 PAGES = Formats([".html"])
 KEYS = Formats([".key"])
 

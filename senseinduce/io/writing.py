@@ -1,15 +1,17 @@
-"""Writing rows as JSON Lines, CSV, TSV, a workbook or Parquet."""
+"""Writing rows as JSON Lines, CSV, TSV, a workbook or Parquet; and writing XML."""
 
 import codecs
 import csv
 import math
+import re
 import tempfile
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from datetime import date, time
 from itertools import chain, islice
 from pathlib import Path
 from typing import IO, Any
+lazy from xml.etree.ElementTree import Element, tostring
 
 import orjson
 lazy import polars as pl
@@ -25,6 +27,7 @@ Rows = Iterable[Mapping[str, Any]]
 _JSON = orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_NON_STR_KEYS
 _BATCH = 50_000  # rows
 _SHEET_ROWS, _SHEET_COLUMNS, _CELL_LENGTH = 1_048_576, 16_384, 32_767
+_NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def write_table(rows: Rows, output: Output) -> None:
@@ -40,6 +43,23 @@ def write_table(rows: Rows, output: Output) -> None:
                 _write_delimited(rows, stream, output)
             else:
                 stream.writelines(_json(row) + b"\n" for row in rows)
+
+
+def xml_document(root: Element, *, mixed: Container[str] = (), doctype: str = "") -> bytes:
+    """Indented, but for the `mixed` tags that hold text. What XML cannot hold is spelled out."""
+    _indent(root, mixed, "\n")
+    text = _NOT_XML.sub(lambda found: ascii(found[0])[1:-1], tostring(root, "unicode"))
+    lines = ['<?xml version="1.0" encoding="UTF-8"?>', doctype, text]
+    return "".join(f"{line}\n" for line in lines if line).encode()
+
+
+def _indent(element: Element, mixed: Container[str], margin: str) -> None:
+    if len(element) and element.tag not in mixed:
+        element.text = f"{margin}  "
+        for child in element:
+            _indent(child, mixed, element.text)
+            child.tail = element.text
+        element[-1].tail = margin
 
 
 def _json(value: Any) -> bytes:

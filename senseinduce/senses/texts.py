@@ -66,9 +66,11 @@ class Texts:
                 rows[word.name].append(row)
         return cls(index, {name: located[np.array(members)] for name, members in rows.items()})
 
-    def occurrences(self, word: Word, where: Where | None = None) -> Occurrences:
+    def occurrences(
+        self, word: Word, where: Where | None = None, *, with_repeats: bool = True
+    ) -> Occurrences:
         if self.marked is None:
-            return find(self.index, word.target, where, with_repeats=True)[0]
+            return find(self.index, word.target, where, with_repeats=with_repeats)[0]
         found = self.marked.get(word.name, Occurrences(*np.zeros((3, 0), np.int64)))
         if where:
             allowed = find(self.index, word.target, where, with_repeats=True)[0]

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,7 @@ from senseinduce.corpus.index import Index
 from senseinduce.corpus.inputs import Inputs
 from senseinduce.corpus.lookup import absence, resolve, split
 from senseinduce.corpus.metadata import check_where
-from senseinduce.corpus.occurrences import Occurrences, Where
+from senseinduce.corpus.occurrences import Occurrences, Where, find
 from senseinduce.io.frames import Frame, Tabular, library_of
 from senseinduce.io.memory import string
 from senseinduce.runtime.arrays import Array
@@ -34,6 +34,7 @@ _BATCH = 1000  # usages, whose features fit in the processor's cache
 _LISTED = 0.15  # what it adds that a sense has the very word, against a cosine
 LEAST_FIT = 0.25  # of a sense to a field; chosen by benchmarks/teaching.py
 _PUNCTUATION = "\"“”„«»'().,;:?!"
+_PHRASE = re.compile(r'["“„«»]([^"“”„«»]*\w[^"“”„«»]*)["“”«»]')
 _SORTING_WORDS = 3
 _COLUMNS = {
     **dict.fromkeys(["id", "lemma", "pos", "sense", "label", "guess"], str),
@@ -62,7 +63,8 @@ def search(
 
     Args:
         index: An index, a corpus or a table of usages: in files, a data frame or a list.
-        query: A word of the inventory, and any others that must be near it.
+        query: A word of the inventory, and any others that must be near it. Words in double
+            quotes are an exact phrase.
         senses: An inventory, or its folder.
         sense: Keeps to the sense with this id or label.
         about: Keeps to the sense that best fits this description of a field. It is an error
@@ -87,7 +89,7 @@ def search(
             f"{option('sense')} and {option('about')} each pick one sense. Leave one out."
         )
     inventory = as_inventory(senses)
-    word, keywords = _parse(query, inventory)
+    word, keywords, phrases = _parse(query, inventory)
     texts = Texts.open(index, inventory, text_field)
     index = texts.index
     check_where(index, where)
@@ -106,9 +108,14 @@ def search(
         absent = needed[ids.index(None)]
         note(absence(index, absent, resolve(index, absent), None))
 
+    exact = [_Phrase.of(index, phrase, word, found) for phrase in phrases]
+
     def judge(rows: slice) -> tuple[Array, Array, Array, Array]:
         contexts = contexts_of(index, found[rows], with_sources=False)
         kept = np.arange(len(contexts))
+        for phrase in exact:
+            near = np.flatnonzero(phrase.fits(contexts))
+            kept, contexts = kept[near], contexts[near]
         for id in ids:
             near = np.flatnonzero(contexts.per_token(contexts.ids == id).any(axis=1))
             kept, contexts = kept[near], contexts[near]
@@ -125,7 +132,7 @@ def search(
         members = order[predicted_senses[order] == (word.senses.index(each) if each else -1)]
         if each or len(members):
             groups.append(Hits(each, index, found[rows[members]], confidences[members]))
-    return Results(word, keywords, tuple(groups), texts.frame)
+    return Results(word, keywords, tuple(groups), phrases, texts.frame)
 
 
 @dataclass(frozen=True)
@@ -136,11 +143,13 @@ class Results:
         word: The query's word.
         keywords: Its other words.
         groups: The hits of each sense, and last of none.
+        phrases: Its exact phrases.
     """
 
     word: Word
     keywords: tuple[str, ...]
     groups: tuple[Hits, ...]
+    phrases: tuple[str, ...] = ()
     _frame: Frame | None = field(default=None, repr=False, compare=False)  # that was searched
 
     def rows(self, page: slice = slice(None)) -> Iterator[dict[str, Any]]:
@@ -154,7 +163,7 @@ class Results:
             for line, confidence in group.lines(page):
                 text, start, end = line.text, line.start, line.end
                 row = {
-                    "id": f"{line.document}:{line.offset + start}",
+                    "id": line.id,
                     "lemma": self.word.lemma,
                     "pos": self.word.target.pos or None,
                     "sense": group.sense and group.sense.id,
@@ -193,7 +202,8 @@ class Results:
         >>> si.search(index, "bass", senses).expanded(clues=2)["bass#1"].count(" AND ")
         1
         """
-        query = [_any_of(list(self.word.forms) or [self.word.lemma]), *map(_quoted, self.keywords)]
+        others = map(_quoted, self.keywords + self.phrases)
+        query = [_any_of(list(self.word.forms) or [self.word.lemma]), *others]
         return {
             sense.id: " AND ".join(filter(None, [*query, _any_of(sense.clues[:clues])]))
             for group in self.groups
@@ -226,16 +236,61 @@ class Hits:
             yield line, round(confidence, 4)
 
 
-def _parse(query: str, inventory: Inventory) -> tuple[Word, tuple[str, ...]]:
-    """The longest run of the query that the inventory knows, and the query's other words."""
-    terms = string(query, "The query").split()
-    runs = [
-        (at, at + size) for size in range(len(terms), 0, -1) for at in range(len(terms) - size + 1)
-    ]
-    for start, stop in runs:
-        run = " ".join(terms[start:stop])
-        if word := inventory.look_up(run) or inventory.look_up(run.strip(_PUNCTUATION)):
-            return word, (*terms[:start], *terms[stop:])
+@dataclass(frozen=True)
+class _Phrase:
+    """Where some forms stand side by side: the first and last token of each run, as `_places`."""
+
+    firsts: Array
+    lasts: Array
+    holds_word: bool
+
+    @classmethod
+    def of(cls, index: Index, phrase: str, word: Word, hits: Occurrences) -> _Phrase:
+        runs, _ = find(index, resolve(index, phrase, [phrase]), with_repeats=True)
+        if not len(runs):
+            note(f"The phrase {phrase!r} is not in the corpus.")
+        ends = (-np.inf, np.inf)  # so that every hit has a run on each side
+        firsts, lasts = (np.insert(x.astype(float), [0, len(x)], ends) for x in _places(runs))
+        holding = cls(firsts, lasts, holds_word=True)
+        has_lemmas = set(word.target.words) <= set(resolve(index, phrase).words)
+        return replace(holding, holds_word=has_lemmas or holding._covers(hits).any())
+
+    def fits(self, contexts: Contexts) -> Array:
+        """[hit] whether it is inside the phrase or, if the phrase lacks the word, near it."""
+        if self.holds_word:
+            return self._covers(contexts.occurrences)
+        firsts, lasts = _places(contexts.occurrences)
+        before = firsts - self.firsts[self.firsts.searchsorted(firsts) - 1]
+        after = self.lasts[self.lasts.searchsorted(lasts, "right")] - lasts
+        is_seen = contexts.tokens >= 0
+        left, right = is_seen[:, :REACH].sum(axis=1), is_seen[:, REACH:].sum(axis=1)
+        return np.asarray((before <= left) | (after <= right))
+
+    def _covers(self, hits: Occurrences) -> Array:
+        firsts, lasts = _places(hits)
+        return np.asarray(lasts <= self.lasts[self.firsts.searchsorted(firsts, "right") - 1])
+
+
+def _places(runs: Occurrences) -> tuple[Array, Array]:
+    """First and last tokens, as numbers that rise through the whole corpus."""
+    origins = runs.shards.astype(np.int64) << 32
+    return origins + runs.firsts, origins + runs.lasts
+
+
+def _parse(query: str, inventory: Inventory) -> tuple[Word, tuple[str, ...], tuple[str, ...]]:
+    """The query's word, its other words, and its phrases.
+
+    The word is the longest run that the inventory knows: outside the phrases, or else in one.
+    """
+    pieces = _PHRASE.split(string(query, "The query"))
+    loose, phrases = " ".join(pieces[::2]).split(), tuple(map(tidy, pieces[1::2]))
+    for terms in (loose, *map(str.split, phrases)):
+        for size in range(len(terms), 0, -1):
+            for start in range(len(terms) - size + 1):
+                run = " ".join(terms[start : start + size])
+                if word := inventory.look_up(run) or inventory.look_up(run.strip(_PUNCTUATION)):
+                    others = terms[:start] + terms[start + size :] if terms is loose else loose
+                    return word, tuple(others), phrases
     shown = ", ".join(list(inventory)[:20]) + ", ..." * (len(inventory) > 20)
     raise UnknownWordError(f"No word of {query!r} is in this inventory, which has: {shown}.")
 

@@ -116,3 +116,29 @@ def test_a_sense_is_about_its_own_name(sample_index, sample_senses):
     assert (
         si.search(sample_index, "bass", named, about="perciformes").groups[0].sense.id == "bass#2"
     )
+
+
+@pytest.mark.parametrize(
+    ("query", "hits"),
+    [
+        ('"sea bass"', ["0:4", "3:4"]),
+        ("“Sea Basses”", ["1:4"]),
+        ('"basses"', ["1:4"]),
+        ('"sea bass" lake', ["0:4"]),
+        ('bass "the lake"', ["0:4", "0:23"]),
+        ('bass "a lake" „the sea“', []),
+        ('bass "old sea"', []),
+    ],
+)
+def test_a_phrase_is_exact(senses, query, hits):
+    texts = [
+        "Sea bass eat any other bass in the lake.",
+        "Sea basses like a lake in the north.",
+        "An old, sea. Bass and sea, bass.\n\nThe lake.",
+        "sea bass",
+        "The lake" + " swim" * 39 + " bass",
+    ]
+    index = si.Index.build([si.Document(text, str(n)) for n, text in enumerate(texts)])
+    results = si.search(index, query, senses)
+    assert sorted(row["id"] for row in results.rows()) == sorted(hits)
+    assert all(f'"{results.phrases[0]}"' in each for each in results.expanded().values())
