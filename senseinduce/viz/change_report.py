@@ -9,7 +9,7 @@ from senseinduce.runtime.reporting import counted, listed
 from senseinduce.viz.colours import colours_for
 from senseinduce.viz.page import asset, opening
 from senseinduce.viz.scene import svg_of
-from senseinduce.viz.text import as_markup, sides_of, source_of
+from senseinduce.viz.text import as_markup, direction_of, sides_of, source_of
 from senseinduce.viz.timeline import timeline
 
 
@@ -40,7 +40,9 @@ def write_report(changes: Changes, path: Path) -> None:
 def _word(word: WordChange, changes: Changes) -> Iterator[str]:
     colours = colours_for(sense.id for sense in word.senses)
     classes = {id: colour.css_class for id, colour in colours.items()}
-    yield f"<figure>{svg_of(timeline(word, changes.is_ordered))}"
+    wide, narrow = (svg_of(timeline(word, changes.is_ordered, is_so)) for is_so in (False, True))
+    yield f'<figure><div class="wide">{wide}</div>'
+    yield f'<div class="narrow"><h2>{as_markup(word.word.name)}</h2>{narrow}</div>'
     yield from (f"<p><small>{as_markup(note)}</small></p>" for note in word.notes)
     yield "</figure>"
     if not word.senses:
@@ -73,4 +75,5 @@ def _sense(sense: SenseChange, css_class: str, about: str, lines: list[Example])
 def _line(line: Example) -> str:
     before, word, after = map(as_markup, sides_of(line))
     source = as_markup(", ".join(filter(None, [source_of(line), date_of(line)])))
-    return f'<li dir="auto">{before}<mark>{word}</mark>{after} <small>{source}</small></li>'
+    text = f'{before}<mark>{word}</mark>{after} <small dir="auto">{source}</small>'
+    return f'<li dir="{direction_of(line.text) or "auto"}">{text}</li>'

@@ -21,18 +21,20 @@ _BESIDE = np.vstack(
 )
 _STOPS = np.linspace(0, 1, 24)[:, None]
 _FLAT = np.array([1, 1.75])  # words are wide, and so should their heap be
-_LANDSCAPE = np.array([1.35, 1])
+_LANDSCAPE = np.array([1.2, 1])
 
 
-def pack(sizes: Array, similarities: Array, gap: float) -> Array:
+def pack(sizes: Array, similarities: Array, gap: float, width: float = np.inf) -> Array:
     """[box, xy] Centres for boxes: each touches an earlier one, near the origin and its like."""
     centres = np.zeros((len(sizes), 2))
     for box in range(1, len(sizes)):
         earlier = centres[:box]
         clearances = (sizes[:box] + sizes[box]) / 2 + gap
         spots = (earlier[:, None] + _BESIDE * clearances[:, None]).reshape(-1, 2)
+        spots = np.vstack([spots, [0, (earlier + clearances)[:, 1].max()]])  # always free
         across, down = (np.abs(spots[:, axis, None] - earlier[:, axis]) for axis in (0, 1))
         is_free = ((across >= clearances[:, 0] - 1e-6) | (down >= clearances[:, 1] - 1e-6)).all(1)
+        is_free &= np.abs(spots[:, 0]) <= max(width - sizes[box, 0], 0) / 2
         pulls = similarities[box, :box] / max(similarities[box, :box].sum(), 1e-9)
         costs = np.hypot(*(spots * _FLAT).T) + 0.7 * np.hypot(across, down) @ pulls
         centres[box] = spots[np.where(is_free, costs, np.inf).round(3).argmin()]

@@ -10,6 +10,7 @@ from hashlib import sha256
 from html import escape
 from importlib.resources import files
 from pathlib import Path
+from typing import NamedTuple
 
 from senseinduce.io.records import Document
 from senseinduce.runtime.reporting import counted
@@ -26,9 +27,15 @@ from senseinduce.viz.colours import (
     colours_of,
     on_dark_paper,
 )
-from senseinduce.viz.text import MAKER, clean
+from senseinduce.viz.text import MAKER, clean, direction_of
 
-_LINE_BREAK = re.compile(r"\r\n?|\n")
+_LINE_BREAK = re.compile(r"\r\n?|[\n\v\f\x85\u2028\u2029]")
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
+
+
+class _Piece(NamedTuple):
+    text: str
+    markup: str = ""  # of an occurrence
 
 
 def asset(name: str) -> str:
@@ -78,12 +85,12 @@ def write_tagged(
         for document, tags in passages:
             counts.update((tag.lemma, tag.sense or "", tag.label or "") for tag in tags)
             title = _escaped(document.metadata.get("title") or document.id)
-            page.write(f'<article><h2>{title}</h2><p dir="auto">')
-            page.writelines(_marked(document, tags, class_of))
-            page.write("</p></article>\n")
+            page.write(f'<article><h2 dir="auto">{title}</h2>')
+            page.writelines(_paragraphs(_marked(document, tags, class_of)))
+            page.write("</article>\n")
         page.write(f"</main>\n<aside><h1>{counted(counts.total(), 'occurrence')}</h1><ul>\n")
         for (lemma, id, label), count in sorted(counts.items(), key=lambda c: (c[0][0], -c[1])):
-            name = f"{_mark(lemma, id, class_of(id))} {_escaped(label or 'no sense')}"
+            name = f"{_mark(lemma, id, class_of(id))} <bdi>{_escaped(label or 'no sense')}</bdi>"
             page.write(f"<li><span>{name}</span><small>{count:,}</small></li>\n")
         page.write("</ul></aside>\n</html>\n")
 
@@ -108,19 +115,47 @@ def _colours(swaps: dict[str, str]) -> str:
     )
 
 
+def _paragraphs(pieces: Iterable[_Piece]) -> Iterator[str]:
+    """A new one begins wherever a line runs the other way than the last."""
+    direction = None
+    for line in _lines(pieces):
+        own = direction_of("".join(piece.text for piece in line)) or direction or "ltr"
+        if own != direction:
+            yield "</p>" * bool(direction) + f'<p dir="{own}">'
+            direction = own
+        yield from (piece.markup or _escaped(piece.text) for piece in line)
+    yield "</p>"
+
+
+def _lines(pieces: Iterable[_Piece]) -> Iterator[list[_Piece]]:
+    """A marked phrase stays whole, even over a line's end."""
+    line = []
+    for piece in pieces:
+        if piece.markup:
+            line.append(piece)
+            continue
+        *ended, rest = _LINE_BREAK.split(piece.text)
+        for text in ended:
+            yield [*line, _Piece(text + "\n")]
+            line = []
+        line.append(_Piece(rest))
+    yield line
+
+
 def _marked(
     document: Document, tags: Sequence[Tag], class_of: Callable[[str | None], str]
-) -> Iterator[str]:
+) -> Iterator[_Piece]:
     """Of occurrences that overlap, such as *hot dog* and *dog*, the first and longest is shown."""
     spans = [(t.start, t.end, t) for t in tags if t.start is not None and t.end is not None]
     done = 0
     for start, end, tag in sorted(spans, key=lambda span: (span[0], -span[1])):
         start, end = start - document.offset, end - document.offset
         if start >= done:
-            yield _escaped(document.text[done:start])
-            yield _mark(document.text[start:end], tag.sense, class_of(tag.sense), _hint(tag))
+            yield _Piece(document.text[done:start])
+            text = document.text[start:end]
+            yield _Piece(text, _mark(text, tag.sense, class_of(tag.sense), _hint(tag)))
             done = end
-    yield _escaped(document.text[done:])
+    yield _Piece(document.text[done:])
 
 
 def _mark(text: str, id: str | None, css_class: str, hint: str = "") -> str:
@@ -138,4 +173,5 @@ def _hint(tag: Tag) -> str:
 
 
 def _escaped(text: str) -> str:
-    return "\n".join(escape(clean(line)) for line in _LINE_BREAK.split(text))
+    """With its spacing and its marks of direction."""
+    return escape(_CONTROL.sub(" ", _LINE_BREAK.sub("\n", text)))

@@ -3,10 +3,12 @@
 Views make scenes, and figure.py draws them with matplotlib. Lengths are points; y grows downward.
 """
 
+import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from html import escape
+from itertools import accumulate, takewhile
 from pathlib import Path
 from typing import Literal
 
@@ -20,7 +22,9 @@ from senseinduce.viz.text import as_markup, clean
 
 Bounds = tuple[float, float, float, float]  # left, top, right, bottom
 Anchor = Literal["start", "middle", "end"]
-_MARGIN = 18
+SMALL = 10  # no text is smaller, so a page can show a picture at its own size
+NARROW = 308  # the width of what is drawn for a phone
+_MARGIN, _NARROW_MARGIN = 18, 6
 FAMILY = "DejaVu Sans"  # comes with matplotlib, so every machine lays a picture out alike
 # None is wider than the font that the scene was measured in.
 _FONTS = "system-ui,'Segoe UI',Helvetica,Arial,'DejaVu Sans',sans-serif"
@@ -104,12 +108,14 @@ class ShapeGroup:
     word: str | None = None
     hint: str = ""  # shown on hover
     group: str | None = None  # the period or other group that it stands for
+    shared_by: Sequence[str] | None = None  # the senses that it belongs to, if not just one
 
 
 @dataclass
 class Scene:
     title: str
     colours: Colours
+    is_narrow: bool = False
     groups: list[ShapeGroup] = field(default_factory=list)  # from back to front
 
     def add(
@@ -119,8 +125,9 @@ class Scene:
         word: str | None = None,
         hint: str = "",
         group: str | None = None,
+        shared_by: Sequence[str] | None = None,
     ) -> None:
-        self.groups.append(ShapeGroup(shapes, sense, word, hint, group))
+        self.groups.append(ShapeGroup(shapes, sense, word, hint, group, shared_by))
 
     @property
     def shapes(self) -> list[Shape]:
@@ -134,11 +141,28 @@ class Scene:
     def page(self) -> tuple[float, float, float, float]:
         """Its left, top, width and height, with a margin."""
         left, top, right, bottom = self.bounds
-        return left - _MARGIN, top - _MARGIN, right - left + 2 * _MARGIN, bottom - top + 2 * _MARGIN
+        margin = _NARROW_MARGIN if self.is_narrow else _MARGIN
+        return left - margin, top - margin, right - left + 2 * margin, bottom - top + 2 * margin
 
 
 def width_of(text: str, size: float, bold: bool = False) -> float:
     return size * sum(_advance(character, bold) for character in text)
+
+
+def wrapped(text: str, size: float, width: float, bold: bool = False, most: int = 6) -> list[str]:
+    """At `most` so many lines, broken at spaces where it has them; dots stand for any more."""
+    lines, rest = [], clean(text).strip()
+    while True:
+        ends = takewhile(
+            lambda end: end <= width, accumulate(width_of(c, size, bold) for c in rest)
+        )
+        fitting = max(len(list(ends)), 1)
+        if fitting >= len(rest):
+            return [*lines, rest]
+        if len(lines) + 1 == most:
+            return [*lines, rest[: fitting - 2].rstrip() + "…"]
+        lines.append(rest[: fitting + 1].rpartition(" ")[0] or rest[:fitting])
+        rest = rest[len(lines[-1]) :].lstrip()
 
 
 @cache
@@ -149,14 +173,20 @@ def bundled_font(bold: bool) -> FT2Font:
     return font
 
 
-def svg_of(scene: Scene, style: str = "") -> str:
+def svg_of(scene: Scene, style: str = "", beside: Scene | None = None) -> str:
+    """A group that the scene `beside` also has is only numbered, for a page to copy."""
+    numbers = {id(group): number for number, group in enumerate(beside.groups if beside else ())}
+    groups = (
+        f'<g data-copy="{numbers[id(group)]}"/>' if id(group) in numbers else _group(group)
+        for group in scene.groups
+    )
     left, top, width, height = map(round, scene.page)
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="{left} {top} {width} {height}" '
         f'width="{width}" height="{height}" font-family="{_FONTS}"'
         f"{_attributes({'aria-label': scene.title, 'style': style})}>"
         f'<rect x="{left}" y="{top}" width="{width}" height="{height}" fill="{PAPER}"/>'
-        f"{''.join(map(_group, scene.groups))}</svg>"
+        f"{''.join(groups)}</svg>"
     )
 
 
@@ -177,6 +207,8 @@ def _advance(character: str, bold: bool) -> float:
 def _group(group: ShapeGroup) -> str:
     marks = {"data-sense": group.sense, "data-word": group.word, "data-hint": group.hint}
     marks["data-group"] = group.group
+    if group.shared_by is not None:
+        marks["data-senses"] = json.dumps(list(map(clean, group.shared_by)))
     return f"<g{_attributes(marks)}>{''.join(map(_shape, group.shapes))}</g>"
 
 

@@ -1,6 +1,7 @@
 """A corpus's words and our numbers, made fit to show."""
 
 import re
+import unicodedata
 from html import escape
 
 from senseinduce.corpus.concordance import Example
@@ -10,6 +11,7 @@ from senseinduce.senses.sense import Sense
 
 MAKER = "Drawn by senseinduce"
 _NOT_XML = re.compile("[\ud800-\udfff\ufffe\uffff]")
+_WAYS = {"L": "ltr", "R": "rtl", "AL": "rtl"}
 
 
 def clean(text: str) -> str:
@@ -20,6 +22,22 @@ def clean(text: str) -> str:
 def short(text: str, most: int = 28) -> str:
     text = clean(text)
     return text if len(text) <= most else text[: most - 1].rstrip() + "…"
+
+
+def direction_of(line: str) -> str | None:
+    """`ltr` or `rtl`; None if it has no letters.
+
+    Its first letter or mark of direction decides, as in Unicode; but a foreign word at the
+    beginning yields to twice as many letters that run the other way.
+    """
+    if line.isascii():
+        return "ltr" if any(map(str.isalpha, line)) else None
+    strong = [(c, way) for c in line if (way := _WAYS.get(unicodedata.bidirectional(c)))]
+    if not strong:
+        return None
+    first, way = strong[0]
+    others = [other for _, other in strong if other != way]
+    return others[0] if first.isalpha() and 3 * len(others) >= 2 * len(strong) else way
 
 
 def percent(share: float) -> str:

@@ -1,7 +1,8 @@
 """One word as JSON for the pages' script: its senses, their lines, and a picture at a time."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from functools import cache
 from typing import Any
 
 from senseinduce.analysis.shares import fields_of
@@ -11,22 +12,28 @@ from senseinduce.runtime.reporting import counted
 from senseinduce.senses.word import Word
 from senseinduce.viz.colours import colours_of
 from senseinduce.viz.scene import svg_of
-from senseinduce.viz.text import clean, match_of, percent, sides_of, source_of
-from senseinduce.viz.views import scene_of, views_of
+from senseinduce.viz.text import clean, direction_of, match_of, percent, sides_of, source_of
+from senseinduce.viz.views import views_of, with_tiles
 
 _FIELDS = 4  # that get a view of their own
 _TOKEN = re.compile(r"(\w+(?:['’]\w+)*)")
 
 
+type Spellings = Callable[[str], tuple[str, ...]]
+
+
 def word_data(word: Word, language: Language) -> dict[str, Any]:
     """Everything but its pictures, which take longer."""
+    return senses_data(word, spellings_in(language)) | {"views": view_names(word)}
+
+
+def senses_data(word: Word, spellings: Spellings) -> dict[str, Any]:
     colours = colours_of(word)
     nodes = {*word.graph.words, *(word.structure.words if word.structure else ())}
     return {
         "name": clean(word.name),
         "summary": f"{counted(len(word.senses), 'sense')} in {counted(word.count, 'occurrence')}",
         "notes": word.notes,
-        "views": view_names(word),
         "senses": [
             {
                 "id": clean(sense.id),
@@ -36,9 +43,16 @@ def word_data(word: Word, language: Language) -> dict[str, Any]:
                 "colour": colours[sense.id].css_class,
                 "related": sense.related[:6],
                 "wordnet": word.is_mapped and match_of(sense),
-                "lines": [line_data(example, language, nodes) for example in sense.examples],
+                "definition": clean(sense.definition),
+                "note": "\n".join(map(clean, sense.note.splitlines())),
+                "parent": sense.parent and clean(sense.parent),
+                "depth": depth,
+                "lines": [
+                    _line(example, spellings, nodes) | {"chosen": example in sense.chosen}
+                    for example in sense.best_examples
+                ],
             }
-            for sense in word.senses
+            for sense, depth in word.in_order()
         ],
     }
 
@@ -53,19 +67,38 @@ def view_names(word: Word) -> list[str]:
 def picture_data(word: Word, view: str) -> dict[str, Any]:
     """`view` is one of `view_names`, or `by` and any field."""
     name, _, field = view.partition(" ")
-    scene = scene_of(word, by=field) if name == "by" else scene_of(word, view)
-    return {"name": clean(word.name), "view": clean(view), "svg": svg_of(scene)}
+    whole, tiles = with_tiles(word, *(("shares", field) if name == "by" else (view, None)))
+    return {
+        "name": clean(word.name),
+        "view": clean(view),
+        "svg": svg_of(whole),
+        "tiles": [svg_of(tile, beside=whole) for tile in tiles],
+    }
 
 
 def line_data(example: Example, language: Language, words: Collection[str] = ()) -> dict[str, Any]:
     """The page can find and mark its clues in it, and these `words`, in any of their forms."""
+    return _line(example, spellings_in(language), words)
 
+
+def spellings_in(language: Language) -> Spellings:
+    """From a token to the lemmas and forms that it may stand for. It remembers them."""
+
+    @cache
+    def spellings(token: str) -> tuple[str, ...]:
+        forms = language.normalise([token, *re.split("['’]", token)])
+        return tuple(dict.fromkeys([language.lemma_of(token), *language.lemmatise(forms), *forms]))
+
+    return spellings
+
+
+def _line(example: Example, spellings: Spellings, words: Collection[str]) -> dict[str, Any]:
     def pieces(text: str) -> list[str]:
         """Plain text, a word of note, its lemma, plain text, and so on."""
         first, *rest = _TOKEN.split(text)
         cut = [first]
         for token, gap in zip(rest[::2], rest[1::2], strict=True):
-            noted = (s for s in _spellings(language, token) if s in words or s in example.clues)
+            noted = (s for s in spellings(token) if s in words or s in example.clues)
             if lemma := next(noted, None):
                 cut += [token, lemma, gap]
             else:
@@ -77,11 +110,7 @@ def line_data(example: Example, language: Language, words: Collection[str] = ())
         "before": pieces(before),
         "word": found,
         "after": pieces(after),
+        "direction": direction_of(example.text) or "auto",
         "source": source_of(example),
         "clues": example.clues,
     }
-
-
-def _spellings(language: Language, token: str) -> tuple[str, ...]:
-    forms = language.normalise([token, *re.split("['’]", token)])
-    return tuple(dict.fromkeys([language.lemma_of(token), *language.lemmatise(forms), *forms]))

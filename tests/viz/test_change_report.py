@@ -24,3 +24,8 @@ def test_a_click_on_a_period_shows_its_lines_as_text(visit, sample_index, hostil
     page.click('button[data-group="0"]')
     expect(shown).to_contain_text(first.lines["2015..2019"][0].metadata["title"])
     expect(shown).not_to_contain_text(f"bass {hostile}")
+
+    page.set_viewport_size({"width": 360, "height": 700})
+    figure = page.locator("figure svg:visible")
+    assert figure.evaluate("svg => svg.getScreenCTM().a") >= 1
+    assert figure.bounding_box()["width"] <= 360

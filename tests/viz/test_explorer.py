@@ -17,8 +17,8 @@ def path(saved):
     return saved.with_name("explorer.html")
 
 
-def view_box(page):
-    return [float(n) for n in page.get_attribute("#stage svg", "viewBox").split()]
+def box_of(page):
+    return page.locator("#stage svg").bounding_box()
 
 
 def test_search_finds_words_by_name_form_and_label(visit, path, sample_senses):
@@ -27,7 +27,9 @@ def test_search_finds_words_by_name_form_and_label(visit, path, sample_senses):
     expect(listed).to_have_text(["bass", "crane", "mole"])
     for query in ("CRA", "cranes", sample_senses["crane"].senses[0].label):
         page.fill("#search", query)
-        expect(listed).to_have_text(["crane"])
+        expect(listed).to_contain_text(["crane"])
+        expect(listed).to_have_count(1)
+    page.fill("#search", "crane")
     listed.click()
     expect(page.locator("#name")).to_have_text("crane")
     assert page.url.endswith("#crane")
@@ -64,18 +66,19 @@ def test_a_node_filters_to_the_lines_that_hold_it(visit, path, sample_senses):
 
 def test_pan_and_zoom(visit, path):
     page = visit(path)
-    whole = view_box(page)
+    whole = box_of(page)
     page.mouse.move(550, 350)
+    page.mouse.wheel(0, -300)
+    expect(page.locator("#stage")).to_contain_class("zoomed")
+    zoomed = box_of(page)
+    assert zoomed["width"] > 1.5 * whole["width"]
     page.mouse.down()
     page.mouse.move(650, 350)
     page.mouse.up()
-    assert view_box(page)[0] < whole[0]
+    assert box_of(page)["x"] == pytest.approx(zoomed["x"] + 100, abs=1)
     expect(page.locator("#clear")).to_be_hidden()  # a drag chose nothing
-    page.mouse.wheel(0, -300)
-    expect(page.locator("#stage")).to_contain_class("zoomed")
-    assert view_box(page)[2] < whole[2]
     page.click("#fit")
-    assert view_box(page) == whole
+    assert box_of(page) == whole
 
 
 def test_keyboard_alone(visit, path):
@@ -86,14 +89,12 @@ def test_keyboard_alone(visit, path):
     page.keyboard.press("ArrowDown")
     page.keyboard.press("Enter")
     expect(page.locator("#name")).to_have_text("mole")
-    for _ in range(15):
-        if not page.locator("[data-word]:focus").count():
-            page.keyboard.press("Tab")
-    page.keyboard.press("Enter")
+    for key in "Tab", "Tab", "ArrowDown", "ArrowRight", "Enter":
+        page.keyboard.press(key)
     expect(page.locator("#shown")).to_contain_text("with “")
-    width = view_box(page)[2]
+    width = box_of(page)["width"]
     page.keyboard.press("+")
-    assert view_box(page)[2] < width
+    assert box_of(page)["width"] > width
     page.keyboard.press("Escape")
     expect(page.locator(".dim")).to_have_count(0)
 
@@ -111,7 +112,7 @@ def test_other_views_and_saving(visit, path, sample_senses):
 @pytest.mark.parametrize("scheme", ["light", "dark"])
 def test_narrow_screens_in_both_themes(visit, path, scheme):
     page = visit(path, color_scheme=scheme, viewport={"width": 340, "height": 700})
-    expect(page.locator("#stage svg")).to_be_in_viewport()
+    expect(page.locator("#stage svg").first).to_be_in_viewport()
     assert page.evaluate("document.documentElement.scrollWidth") <= 340
     paper = page.evaluate("getComputedStyle(document.querySelector('svg rect')).fill")
     assert (float(re.search(r"[\d.]+", paper)[0]) > 0.5) == (scheme == "light")
@@ -128,7 +129,7 @@ def test_corpus_text_stays_text(visit, hostile, hostile_texts, tmp_path):
         expect(page.locator("#stage")).to_contain_text(text)
     for button in page.locator("#views button").all():
         button.click()
-        expect(page.locator("#stage svg")).to_be_visible()
+        expect(page.locator("#stage svg").first).to_be_visible()
     assert page.locator("img, parsererror").count() == 0
     assert page.locator("script").count() == 2
 
@@ -140,11 +141,12 @@ def test_a_long_list_keeps_to_its_size_by_dropping_lines(
     copies = [replace(word, target=replace(word.target, lemma=f"w{n}")) for n in range(30)]
     many = si.Inventory.of(copies, sample_senses.language, {})
     monkeypatch.setattr(explorer, "_WORDS_WITH_EVERY_VIEW", 10)
-    monkeypatch.setattr(explorer, "_BYTES", 30 * 7000)
+    monkeypatch.setattr(explorer, "_BYTES", 30 * 10_000)
     visualise(many, tmp_path / "x.html")
-    assert (tmp_path / "x.html").stat().st_size < 30 * 7000 + 50_000
+    assert (tmp_path / "x.html").stat().st_size < 30 * 10_000 + 50_000
     page = visit(tmp_path / "x.html", "#w29")
     page.locator("h2 button").first.click()
+    expect(page.locator("#clear")).to_be_visible()
     assert 0 < page.locator(".line").count() < len(word.senses[0].examples)
 
 

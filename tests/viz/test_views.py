@@ -11,8 +11,8 @@ from senseinduce.senses.sense import Match
 from senseinduce.senses.word import WordGraph
 from senseinduce.viz import layout
 from senseinduce.viz.colours import PALETTE, colours_of
-from senseinduce.viz.scene import Box, Curve, Dots, Label
-from senseinduce.viz.views import scene_of, views_of
+from senseinduce.viz.scene import NARROW, SMALL, Box, Curve, Dots, Label, width_of, wrapped
+from senseinduce.viz.views import scene_of, views_of, with_tiles
 from senseinduce.viz.views.graph import regions_of
 
 
@@ -58,15 +58,19 @@ def invented(word, count, seed):
 def test_every_view_of_every_method_names_each_sense_in_its_colour(sample_index, method):
     [word] = si.induce(sample_index, "mole", method=method).values()
     assert word.senses
-    for scene in [*(scene_of(word, view) for view in views_of(word)), scene_of(word, by="year")]:
-        assert_no_labels_overlap(scene)
+    asked = [*((view, None) for view in views_of(word)), ("shares", "year")]
+    drawn = [with_tiles(word, *each) for each in asked]
+    for scenes in [*([whole] for whole, _ in drawn), *(tiles for _, tiles in drawn)]:
+        for scene in scenes:
+            assert_no_labels_overlap(scene)
+            assert min(text.size for text in texts(scene)) >= SMALL
+            assert not scene.is_narrow or scene.page[2] <= NARROW + 32
+        groups = [group for scene in scenes for group in scene.groups]
         for sense in word.senses[:12]:
-            own = [
-                shape for group in scene.groups if group.sense == sense.id for shape in group.shapes
-            ]
+            own = [shape for group in groups if group.sense == sense.id for shape in group.shapes]
             ink = colours_of(word)[sense.id].ink
             named = [shape.text for shape in own if isinstance(shape, Label) and shape.fill == ink]
-            assert sense.label[:25] in " ".join(named)
+            assert sense.label in " ".join(named)
 
 
 @pytest.mark.parametrize("count", [1, 2, 3, 5, 10, 30])
@@ -82,9 +86,18 @@ def test_labels_and_regions_never_overlap(sample_senses, count):
             assert (a.max(axis=0) < b.min(axis=0)).any()
 
 
+def test_wrapping_keeps_to_the_width_and_loses_nothing_unsaid():
+    assert wrapped("draw up: draft, write, set", 10, 80) == ["draw up: draft,", "write, set"]
+    for text in "银行" * 12, "Donaudampfschifffahrt und so weiter":
+        lines = wrapped(text, 10, 70)
+        assert "".join(lines).replace(" ", "") == text.replace(" ", "")
+        assert max(width_of(line, 10) for line in lines) <= 70
+        assert wrapped(text, 10, 70, most=2)[-1].endswith("…")
+
+
 def test_senses_left_out_are_counted(sample_senses):
     scene = scene_of(invented(sample_senses["mole"], 15, 0))
-    assert "not shown: the smallest 3" in texts(scene)[-1].text
+    assert "not shown: the smallest 3" in " ".join(text.text for text in texts(scene))
 
 
 def test_nodes_are_sized_by_weight_and_hubs_are_filled(sample_senses):

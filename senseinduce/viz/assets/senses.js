@@ -20,19 +20,23 @@ export function lineElement(line, clue) {
     const className = lemma === clue ? "chosen" : line.clues.includes(lemma) ? "deciding" : "";
     return className ? element("span", { className }, piece) : piece;
   });
-  const text = element("p", { dir: "auto" }, ...side(line.before), element("mark", {}, line.word), ...side(line.after));
+  const text = element("p", { dir: line.direction }, ...side(line.before), element("mark", {}, line.word), ...side(line.after));
   const decided = line.clues.length ? " · decided by " + line.clues.join(", ") : "";
-  return element("li", { className: "line" }, text, element("small", {}, element("cite", {}, line.source), decided));
+  const source = element("small", {}, element("cite", { dir: "auto" }, line.source), decided, line.chosen && " · chosen");
+  return element("li", { className: "line" }, text, source);
 }
 
 // A sense's heading, which is a button, what is known of it, and then `children`.
 export function senseElement(sense, choice, onPick, ...children) {
-  const fact = (name, text) => text && element("p", { className: "about" }, element("b", {}, name + " "), text);
+  const fact = (name, text) => text && element("p", { className: "about" }, element("b", {}, name + " "), element("bdi", {}, text));
   const onclick = () => onPick(toggled(choice, { sense: sense.id }));
   const heading = element("button", { onclick, value: sense.id, ariaPressed: sense.id === choice.sense },
-    element("span", { className: "share" }, sense.percent), sense.label, element("small", {}, sense.id));
-  return element("section", { className: `sense ${sense.colour}` },
+    element("span", { className: "share" }, sense.percent), element("bdi", {}, sense.label), element("small", {}, sense.id));
+  return element("section", { className: `sense ${sense.colour}${sense.depth ? " subsense" : ""}`, style: `--depth:${sense.depth ?? 0}` },
     element("h2", {}, heading),
+    sense.definition && element("p", { className: "definition", dir: "auto" }, sense.definition),
+    fact("Subsense of", sense.parent),
+    fact("Note", sense.note),
     fact("WordNet", sense.wordnet),
     fact("Related", sense.related.join(", ")),
     ...children);
@@ -43,14 +47,15 @@ export function showSenses(host, word, choice, onPick) {
   const { sense, clue } = choice;
   // A word of a method's own graph need not be in any line. Then its sense's lines are shown.
   const isFound = Boolean(clue) && word.senses.some((each) => each.lines.some((line) => holds(line, clue)));
+  const isUnder = ({ parent }) => Boolean(parent) && (parent === sense || isUnder(word.senses.find(({ id }) => id === parent)));
   const linesOf = (each) => {
     if (isFound) return each.lines.filter((line) => holds(line, clue));
-    if (sense) return each.id === sense ? each.lines : [];
+    if (sense) return each.id === sense || isUnder(each) ? each.lines : [];
     return each.lines.slice(0, word.senses.length > 1 ? GLIMPSE : undefined);
   };
   const shown = word.senses
     .map((each) => [each, linesOf(each)])
-    .filter(([each, lines]) => lines.length || each.id === sense)
+    .filter(([each, lines]) => lines.length || !sense || each.id === sense)
     .sort(([a], [b]) => (b.id === sense) - (a.id === sense));
   const section = ([each, lines]) => {
     const rest = sense ? 0 : each.lines.length - lines.length;

@@ -1,83 +1,91 @@
-// Pans and zooms the SVG inside `stage`, by pointer, wheel, pinch and keyboard.
-function viewport(stage) {
-  const pointers = new Map();
-  let svg, whole, travelled = 0;
+const LEGIBLE = 10; // pixels, for a picture's smallest text
+const SCROLLBAR = 12; // left free beyond a phone, so that the layout does not depend on whether there is one
+const LARGEST = { whole: 1.7, scrolled: 1.25 }; // scales, until the user zooms
 
-  function show(picture) {
-    svg = picture;
-    const { x, y, width, height } = svg.viewBox.baseVal;
-    whole = { x, y, width, height };
-    stage.replaceChildren(svg);
-    fit();
+// Shows a picture in `stage` at a size that can be read: whole if that fits the width, and otherwise as
+// its tiles. What is too tall scrolls. Zooms by wheel and keys, and pans by dragging.
+function viewport(stage, onLayout) {
+  let whole, tiles, scale, isOverview, isTall, dragged, travelled = 0;
+  const size = (svg) => svg.viewBox.baseVal;
+  const leastScale = (svgs) => {
+    const texts = svgs.flatMap((svg) => [...svg.querySelectorAll("text")]);
+    return LEGIBLE / Math.min(...texts.map((text) => Number(text.getAttribute("font-size"))));
+  };
+  const scaleTo = (wanted) => stage.style.setProperty("--scale", (scale = wanted));
+
+  function show(picture, itsTiles) {
+    [whole, tiles, isOverview] = [picture, itsTiles, false];
+    for (const svg of [whole, ...tiles]) svg.style.setProperty("--width", size(svg).width);
+    layOut();
+    stage.scrollTo(0, 0);
   }
 
-  function fit() {
-    Object.assign(svg.viewBox.baseVal, whole);
+  function layOut() {
     stage.classList.remove("zoomed");
+    const room = stage.offsetWidth - SCROLLBAR * (stage.offsetWidth > 500) - 1, least = leastScale([whole]);
+    const isTiled = !isOverview && tiles.length > 0 && size(whole).width * least > room;
+    const shown = isTiled ? tiles : [whole];
+    if (shown[0] !== stage.firstChild) {
+      if (stage.contains(document.activeElement)) stage.focus();
+      stage.replaceChildren(...shown);
+      onLayout();
+    }
+    stage.classList.toggle("tiled", isTiled);
+    const widest = (svgs) => Math.max(...svgs.map((svg) => size(svg).width));
+    if (isTiled) {
+      const senses = tiles.slice(0, Math.max(tiles.length - 1, 1)); // the last of several is the key
+      const columns = Math.min(Math.floor(room / widest(senses) / leastScale(tiles)) || 1, senses.length);
+      const fitting = Math.min(room / columns / widest(senses), room / widest(tiles), LARGEST.scrolled);
+      scaleTo(Math.max(fitting, leastScale(tiles)));
+    } else {
+      // Where the stage grows with the picture, its height is no limit.
+      const across = Math.min(room / size(whole).width, LARGEST.whole);
+      scaleTo(across);
+      const fitting = Math.min(across, stage.clientHeight / size(whole).height);
+      scaleTo(isOverview || fitting >= least ? fitting : Math.max(Math.min(across, LARGEST.scrolled), least));
+    }
+    isTall = isTiled || stage.scrollHeight > stage.clientHeight + 1;
   }
 
-  function pan(right, down) {
-    const box = svg.viewBox.baseVal, scale = svg.getScreenCTM().a;
-    box.x -= right / scale;
-    box.y -= down / scale;
+  // Undoes a zoom; or goes between the size that can be read and the whole picture, however small.
+  function fit() {
+    isOverview = !isOverview && !stage.classList.contains("zoomed");
+    layOut();
   }
 
   // Keeps the point under `at` still; without it, the middle.
   function zoom(factor, at) {
-    const box = svg.viewBox.baseVal;
-    const width = Math.min(Math.max(box.width / factor, whole.width / 12), whole.width * 2);
-    const ratio = width / box.width;
-    const still = at
-      ? new DOMPoint(at.clientX, at.clientY).matrixTransform(svg.getScreenCTM().inverse())
-      : { x: box.x + box.width / 2, y: box.y + box.height / 2 };
-    box.x = still.x + (box.x - still.x) * ratio;
-    box.y = still.y + (box.y - still.y) * ratio;
-    box.width *= ratio;
-    box.height *= ratio;
+    const box = stage.getBoundingClientRect(), before = stage.firstChild.getBoundingClientRect(), old = scale;
+    const [x, y] = at ? [at.clientX, at.clientY] : [box.x + box.width / 2, box.y + box.height / 2];
+    scaleTo(Math.min(Math.max(scale * factor, 0.2), 8));
     stage.classList.add("zoomed");
+    const after = stage.firstChild.getBoundingClientRect();
+    stage.scrollBy(after.x + ((x - before.x) * scale) / old - x, after.y + ((y - before.y) * scale) / old - y);
   }
 
-  const apart = (a, b) => Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY);
-
+  // A finger scrolls and pinches as in any page.
   stage.addEventListener("pointerdown", (event) => {
-    if (event.button) return;
-    pointers.set(event.pointerId, event);
     travelled = 0;
+    dragged = event.pointerType === "mouse" && !event.button ? event : null;
   });
   addEventListener("pointermove", (event) => {
-    const last = pointers.get(event.pointerId);
-    if (!last) return;
-    const other = [...pointers.values()].find((pointer) => pointer !== last);
-    if (other) zoom(apart(event, other) / (apart(last, other) || 1), other);
-    else pan(event.clientX - last.clientX, event.clientY - last.clientY);
-    travelled += apart(event, last);
-    pointers.set(event.pointerId, event);
+    if (!dragged || !event.buttons) return void (dragged = null);
+    const [left, up] = [dragged.clientX - event.clientX, dragged.clientY - event.clientY];
+    stage.scrollBy(left, up);
+    travelled += Math.hypot(left, up);
+    dragged = event;
   });
-  for (const end of ["pointerup", "pointercancel"]) {
-    addEventListener(end, (event) => pointers.delete(event.pointerId));
-  }
   // The end of a drag is no click.
   stage.addEventListener("click", (event) => travelled > 5 && event.stopImmediatePropagation(), true);
   stage.addEventListener("wheel", (event) => {
+    if (!whole || (!event.ctrlKey && (isTall || document.documentElement.scrollHeight > innerHeight))) return;
     event.preventDefault();
     zoom(Math.exp(-event.deltaY * (event.deltaMode ? 0.05 : 0.002)), event);
   }, { passive: false });
 
-  const keys = {
-    ArrowLeft: () => pan(40, 0),
-    ArrowRight: () => pan(-40, 0),
-    ArrowUp: () => pan(0, 40),
-    ArrowDown: () => pan(0, -40),
-    "+": () => zoom(1.3),
-    "=": () => zoom(1.3),
-    "-": () => zoom(1 / 1.3),
-    0: fit,
-  };
-  stage.addEventListener("keydown", (event) => {
-    if (!keys[event.key] || event.ctrlKey || event.metaKey || event.altKey) return;
-    event.preventDefault();
-    keys[event.key]();
-  });
+  // In the next frame, as a new layout may itself resize the stage.
+  const refit = () => whole && !stage.classList.contains("zoomed") && layOut();
+  new ResizeObserver(() => requestAnimationFrame(refit)).observe(stage);
 
   return { show, fit, zoom };
 }

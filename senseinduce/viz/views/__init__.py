@@ -1,4 +1,4 @@
-"""The ways to look at a word. Each is a function from a word to a scene."""
+"""The ways to look at a word. Each makes a scene of it, and tiles for a narrow screen."""
 
 from collections.abc import Callable, Iterable
 from itertools import repeat
@@ -11,8 +11,8 @@ from senseinduce.viz.scene import Scene
 from senseinduce.viz.text import short
 from senseinduce.viz.views.alignment import alignment
 from senseinduce.viz.views.dendrogram import dendrogram
-from senseinduce.viz.views.graph import network, sense_graph
-from senseinduce.viz.views.tree import is_tree, tree
+from senseinduce.viz.views.graph import graph_tiles, network, sense_graph
+from senseinduce.viz.views.tree import is_tree, tree, tree_tiles
 from senseinduce.viz.views.usages import shares, usage_map
 
 _VIEWS: dict[str, Callable[[Word], Scene]] = {
@@ -78,20 +78,38 @@ def check_view(view: str | None, by: str | None) -> str:
 
 
 def scene_of(word: Word, view: str | None = None, by: str | None = None) -> Scene:
+    view = _resolved(word, view, by)
+    return shares(word, by) if by and view == "shares" else _VIEWS[view](word)
+
+
+def with_tiles(word: Word, view: str | None, by: str | None) -> tuple[Scene, list[Scene]]:
+    """Its scene; and the same view in scenes that fit a phone, for a page to set in rows."""
+    whole = scene_of(word, view, by)
+    match view := _resolved(word, view, by):
+        case "graph" | "network":
+            return whole, graph_tiles(word, whole, is_network=view == "network")
+        case "tree":
+            return whole, tree_tiles(word)
+        case "shares":
+            return whole, [shares(word, by or "", is_narrow=True)]
+        case _:
+            draw = {"dendrogram": dendrogram, "map": usage_map, "wordnet": alignment}[view]
+            return whole, [draw(word, is_narrow=True)]
+
+
+def _resolved(word: Word, view: str | None, by: str | None) -> str:
     """A word without senses has one picture in every view, which says why it has none."""
     view, available = check_view(view, by), views_of(word)
     if not word.senses:
-        return sense_graph(word)
-    if view == "shares":
-        if not by:
-            fields = ", ".join([*fields_of(word), "document"])
-            raise SettingError(f"The view 'shares' needs {option('by')}, with one of: {fields}.")
-        return shares(word, by)
+        return "graph"
+    if view == "shares" and not by:
+        fields = ", ".join([*fields_of(word), "document"])
+        raise SettingError(f"The view 'shares' needs {option('by')}, with one of: {fields}.")
     if view == "method":
-        view = _method_view(word)
-    if view not in available:
+        return _method_view(word)
+    if view not in (*available, "shares"):
         raise SettingError(
             f"{word.name!r} has no view {view!r}, which needs {_NEEDS[view]}. "
             f"It has: {', '.join(available)}, shares."
         )
-    return _VIEWS[view](word)
+    return view

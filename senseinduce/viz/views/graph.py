@@ -1,5 +1,6 @@
 """The sense graph: the word at the centre, and around it a region of words for each sense."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,14 +10,25 @@ from senseinduce.senses.sense import Sense
 from senseinduce.senses.word import Word, WordGraph
 from senseinduce.viz import layout
 from senseinduce.viz.colours import colours_of
-from senseinduce.viz.scene import Curve, Label, Scene, width_of
-from senseinduce.viz.text import clean, percent, short
-from senseinduce.viz.views.parts import MOST_SENSES, Pill, footnote, headword, hint_of, summary
+from senseinduce.viz.scene import NARROW, Curve, Label, Scene, width_of, wrapped
+from senseinduce.viz.text import clean, percent
+from senseinduce.viz.views.parts import (
+    MOST_SENSES,
+    Pill,
+    footnote,
+    headword,
+    hint_of,
+    key_tile,
+    summary,
+)
 
 _HEADWORD = 30
-_SMALLEST = 10
+_SMALLEST = 12  # so that a laptop can show the graph at less than its size
 _GAP = 9
 _LINKS = 2  # chosen by each word
+_HEAP = NARROW - 64  # the width of a region's words; with its edge, it fits a phone
+_CLUES = "clue words, sized by weight; hubs are filled"
+_NETWORK = "the method's own graph, sized by weight; hubs are filled"
 
 
 @dataclass(frozen=True)
@@ -35,33 +47,54 @@ class Region:
 
 
 def sense_graph(word: Word) -> Scene:
-    return _scene(word, word.graph, "clue words")
+    return _scene(word, word.graph, _CLUES)
 
 
 def network(word: Word) -> Scene:
     """The method's own graph, down to each sense's best connected words."""
     assert word.structure
-    return _scene(word, word.structure, "the method's own graph")
+    return _scene(word, word.structure, _NETWORK)
 
 
 def regions_of(word: Word, graph: WordGraph, is_whole: bool = False) -> list[tuple[Region, Array]]:
     """The regions, and where each stands: whole, or with what a page has room for."""
-    node_senses = word.sense_of(graph.clusters)
     box, _ = headword(word, _HEADWORD)
     middle = (box.width + 16, box.height + 16) if len(word.senses) == 1 else None
-    regions = []
-    for number, sense in enumerate(word.senses[: None if is_whole else MOST_SENSES]):
-        nodes = np.flatnonzero(node_senses == number).tolist()
-        if not is_whole:
-            nodes = _best_connected(graph, nodes, round(2.5 + 19 * sense.share**0.5))
-        regions.append(_region(sense, graph, nodes, middle))
+    width = np.inf if middle or is_whole else _HEAP
+    regions = [
+        _region(sense, graph, nodes, middle, width)
+        for sense, nodes in _nodes(word, graph, is_whole)
+    ]
     if len(regions) < 2:
         return [(region, np.zeros(2)) for region in regions]
     origins = layout.arrange([region.reach for region in regions], box.width / 2 + 42, gap=12)
     return list(zip(regions, origins, strict=True))
 
 
-def _scene(word: Word, graph: WordGraph, subject: str) -> Scene:
+def _nodes(word: Word, graph: WordGraph, is_whole: bool) -> Iterator[tuple[Sense, list[int]]]:
+    node_senses = word.sense_of(graph.clusters)
+    for number, sense in enumerate(word.senses[: None if is_whole else MOST_SENSES]):
+        nodes = np.flatnonzero(node_senses == number).tolist()
+        room = round(2.5 + 19 * sense.share**0.5)
+        yield sense, nodes if is_whole else _best_connected(graph, nodes, room)
+
+
+def graph_tiles(word: Word, whole: Scene, is_network: bool) -> list[Scene]:
+    """Each region of that scene by itself."""
+    if not word.senses:
+        return [footnote(Scene(word.name, {}, is_narrow=True), "No senses.", *word.notes)]
+    graph = word.structure if is_network and word.structure else word.graph
+    tiles = []
+    for sense, nodes in _nodes(word, graph, is_whole=False):
+        tiles.append(tile := Scene(hint_of(sense), whole.colours, is_narrow=True))
+        if len(word.senses) > 1:  # only its stalk has no hint
+            tile.groups = [each for each in whole.groups if each.sense == sense.id and each.hint]
+        else:  # which is wider in the whole, as it surrounds the headword
+            _add_region(tile, _region(sense, graph, nodes, None, _HEAP), np.zeros(2), graph)
+    return [*tiles, key_tile(word, _NETWORK if is_network else _CLUES)]
+
+
+def _scene(word: Word, graph: WordGraph, key: str) -> Scene:
     scene = Scene(f"The senses of {word.name}", colours_of(word))
     placed = regions_of(word, graph)
     for region, origin in placed if len(placed) > 1 else ():
@@ -71,19 +104,25 @@ def _scene(word: Word, graph: WordGraph, subject: str) -> Scene:
         _add_region(scene, region, origin, graph)
     scene.add(*headword(word, _HEADWORD))
     if not placed:
-        return footnote(scene, *(short(note, 110) for note in word.notes))
-    return footnote(scene, f"{summary(word)} · {subject}, sized by weight; hubs are filled")
+        return footnote(scene, *word.notes)
+    return footnote(scene, f"{summary(word)} · {key}", size=_SMALLEST)
 
 
 def _region(
-    sense: Sense, graph: WordGraph, nodes: list[int], middle: tuple[float, float] | None
+    sense: Sense,
+    graph: WordGraph,
+    nodes: list[int],
+    middle: tuple[float, float] | None,
+    width: float,
 ) -> Region:
-    """`middle` is room to leave there for the headword."""
+    """`middle` is room to leave there for the headword. `width` limits the heap of words."""
     prominence = sense.share**0.5
     nodes.sort(key=lambda node: (node not in graph.hubs, -graph.weights[node]))
     weights = np.array([graph.weights[node] for node in nodes]).clip(0)
     weights = weights / weights.max(initial=1e-30)
-    largest = 12 + 12 * min(prominence, 0.8)
+    largest = 13 + 8 * min(prominence, 0.8)
+    longest = max((Pill(graph.words[node], 1, True).extent[0] for node in nodes), default=1)
+    largest = max(min(largest, width / longest), _SMALLEST)
     pills = [
         Pill(graph.words[node], _SMALLEST + (largest - _SMALLEST) * weight**0.8, node in graph.hubs)
         for node, weight in zip(nodes, weights.tolist(), strict=True)
@@ -99,13 +138,13 @@ def _region(
         sizes = np.vstack([middle, sizes])
         centres = layout.pack(sizes, np.pad(similarities, (1, 0)), 1.6 * _GAP)
     else:
-        centres = layout.pack(sizes, similarities, _GAP * (0.8 + 0.8 * prominence))
+        centres = layout.pack(sizes, similarities, _GAP * (0.8 + 0.8 * prominence), width)
     low = (centres - sizes / 2).min(axis=0, initial=0)
     high = (centres + sizes / 2).max(axis=0, initial=0)
     links = _links(similarities, centres, sizes)
 
-    size = 11.5 + 7 * min(prominence, 0.8)
-    label = _wrapped(sense.label, size, high[0] - low[0] + 2 * size)
+    size = 12 + 6 * min(prominence, 0.8)
+    label = _wrapped(sense.label, size, min(high[0] - low[0] + 2 * size, width))
     heading = np.array([(low[0] + high[0]) / 2, low[1] - 7 - 1.25 * size * (len(label) - 0.45)])
     lines = [np.add(heading, [0, 1.25 * size * row]) for row in range(len(label))]
     boxes = np.vstack([centres, *lines, heading - [0, 1.5 * size]])
@@ -118,12 +157,12 @@ def _region(
 
 
 def _wrapped(label: str, size: float, width: float) -> list[str]:
-    """In two lines if it is too wide for one, so that a long label does not swell its region."""
-    label = short(label, 44)
-    breaks = [[label[:at], label[at + 1 :]] for at, letter in enumerate(label) if letter == " "]
-    if not breaks or width_of(label, size, True) <= width:
-        return [label]
-    return min(breaks, key=lambda lines: max(width_of(line, size, True) for line in lines))
+    """In even lines if it is too wide for one, so that a long label does not swell its region."""
+    length = width_of(clean(label), size, True)
+    longest = max((width_of(part, size, True) for part in clean(label).split()), default=0)
+    if length > width:
+        width = min(max(0.66 * length, longest + 1), _HEAP - 2 * size)
+    return wrapped(label, size, width + 1e-6, True)
 
 
 def _best_connected(graph: WordGraph, nodes: list[int], room: int) -> list[int]:

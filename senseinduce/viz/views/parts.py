@@ -1,15 +1,18 @@
 """What the views share: pills, links, captions and legends."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import batched
 
 from senseinduce.runtime.reporting import counted
 from senseinduce.senses.sense import Sense
 from senseinduce.senses.word import Word
 from senseinduce.viz.colours import MUTED, PAPER, TEXT
-from senseinduce.viz.scene import Anchor, Box, Curve, Label, Scene, Shape, width_of
+from senseinduce.viz.scene import NARROW, SMALL, Anchor, Box, Curve, Label, Scene, width_of, wrapped
 from senseinduce.viz.text import percent, short
 
 MOST_SENSES = 12  # as many as there are colours
+LEADING = 1.25  # from one line to the next, in ems
 
 
 @dataclass(frozen=True)
@@ -48,9 +51,26 @@ def headword(word: Word, size: float) -> tuple[Box, Label]:
     )
 
 
-def sense_name(scene: Scene, sense: Sense, x: float, y: float, anchor: Anchor = "start") -> Label:
-    name = f"{percent(sense.share)}\u2002{short(sense.label, 36)}"
-    return Label(x, y, name, 11, scene.colours[sense.id].ink, True, anchor)
+def paragraph(first: Label, width: float, most: int = 6) -> list[Label]:
+    """The label in lines of that width, from its own place downward."""
+    lines = wrapped(first.text, first.size, width, first.bold, most)
+    step = LEADING * first.size
+    return [replace(first, y=first.y + step * row, text=line) for row, line in enumerate(lines)]
+
+
+def height_of(lines: Sequence[Label]) -> float:
+    return sum(LEADING * line.size for line in lines)
+
+
+def moved(lines: Sequence[Label], right: float, down: float) -> list[Label]:
+    return [replace(line, x=line.x + right, y=line.y + down) for line in lines]
+
+
+def sense_name(
+    scene: Scene, sense: Sense, x: float, y: float, width: float, anchor: Anchor = "start"
+) -> list[Label]:
+    name = f"{percent(sense.share)} {sense.label}"
+    return paragraph(Label(x, y, name, 11, scene.colours[sense.id].ink, True, anchor), width)
 
 
 def hint_of(sense: Sense) -> str:
@@ -64,21 +84,31 @@ def link(start: tuple[float, float], end: tuple[float, float], stroke: str, widt
 
 
 def captioned(scene: Scene, word: Word, subject: str) -> Scene:
-    """With the word and what is shown of it above."""
+    """With the word and what is shown of it above. A page that is narrow names the word itself."""
     left, top, _, _ = scene.bounds
-    name = Label(left, top - 28, short(word.name), 21, bold=True)
-    scene.add(name, Label(name.bounds[2] + 12, top - 25, subject, 11, MUTED))
+    if scene.is_narrow:
+        lines = paragraph(Label(left, top - 6, subject, 11, MUTED), NARROW)
+        scene.add(*moved(lines, 0, -height_of(lines)))
+    else:
+        name = Label(left, top - 28, short(word.name), 21, bold=True)
+        scene.add(name, Label(name.bounds[2] + 12, top - 25, subject, 11, MUTED))
     return scene
 
 
-def footnote(scene: Scene, *lines: str) -> Scene:
-    """With these lines centred below."""
-    left, _, right, bottom = scene.bounds
-    for row, line in enumerate(lines):
-        scene.add(
-            Label((left + right) / 2, bottom + 20 + 15 * row, line, 10, MUTED, False, "middle")
-        )
+def footnote(scene: Scene, *texts: str, size: float = 11) -> Scene:
+    """With these centred below."""
+    left, _, right, y = scene.bounds if scene.groups else (0, 0, 0, 0)
+    width = NARROW if scene.is_narrow else max(right - left, 480)
+    for text in texts:
+        first = Label((left + right) / 2, y + 20, text, size, MUTED, False, "middle")
+        scene.add(*(lines := paragraph(first, width)))
+        y += height_of(lines) + 3
     return scene
+
+
+def key_tile(word: Word, key: str) -> Scene:
+    """What ends a view that is cut into a tile for each sense."""
+    return footnote(Scene("Key", {}, is_narrow=True), f"{summary(word)} · {key}")
 
 
 def summary(word: Word) -> str:
@@ -89,8 +119,24 @@ def summary(word: Word) -> str:
     return text
 
 
-def legend(senses: tuple[Sense, ...], scene: Scene, x: float, y: float) -> None:
-    for row, sense in enumerate(senses):
-        swatch: Shape = Box(x, y + 22 * row - 6, 12, 12, scene.colours[sense.id].solid, radius=6)
-        name = sense_name(scene, sense, x + 19, y + 22 * row)
-        scene.add(swatch, name, sense=sense.id, hint=hint_of(sense))
+def legend(senses: Sequence[Sense], scene: Scene, x: float, y: float) -> None:
+    """From this corner: in two columns, or in a narrow scene in one."""
+    for row in batched(senses, 1 if scene.is_narrow else 2, strict=False):
+        heights = []
+        for column, sense in enumerate(row):
+            left = x + (NARROW + 8) * column
+            name = sense_name(scene, sense, left + 28, y + 9, NARROW - 28)
+            scene.add(
+                *badge(scene, sense, left + 11, y + 9), *name, sense=sense.id, hint=hint_of(sense)
+            )
+            heights.append(height_of(name))
+        y += max(heights) + 9
+
+
+def badge(scene: Scene, sense: Sense, x: float, y: float) -> tuple[Box, Label]:
+    """The number in its id, which tells senses apart where colour cannot."""
+    colour, number = scene.colours[sense.id], short(sense.id.rpartition("#")[2], 3)
+    return (
+        Box(x - 11, y - 9, 22, 18, colour.solid, PAPER, 9),
+        Label(x, y, number, SMALL, colour.on_solid, True, "middle"),
+    )

@@ -7,13 +7,15 @@ from itertools import chain, zip_longest
 from senseinduce.senses.sense import Sense
 from senseinduce.senses.word import Word, WordGraph
 from senseinduce.viz.colours import colours_of
-from senseinduce.viz.scene import Box, Scene, ShapeGroup
+from senseinduce.viz.scene import NARROW, SMALL, Anchor, Box, Curve, Scene, ShapeGroup
 from senseinduce.viz.views.parts import (
     MOST_SENSES,
     Pill,
     footnote,
     headword,
+    height_of,
     hint_of,
+    key_tile,
     link,
     sense_name,
     summary,
@@ -22,7 +24,8 @@ from senseinduce.viz.views.parts import (
 _WORDS = 64  # shared out among the senses
 _DEPTH = 3  # below a hub
 _CHILDREN = 4
-_ROW, _STEP = 22, 20
+_ROW, _STEP, _NAME = 22, 20, 260
+_KEY = "part of the method's tree; hubs are filled"
 
 
 @dataclass
@@ -58,20 +61,22 @@ def tree(word: Word) -> Scene:
     branches = _branches(word, word.structure)
     if len(branches) == 1 and len(twigs := branches[0][1]) > 1:  # one sense takes both sides
         branches = [(word.senses[0], twigs[::2]), (word.senses[0], twigs[1::2])]
-    heights = [_ROW * (1.9 + sum(twig.rows for twig in twigs)) for _, twigs in branches]
+    above = {s.id: height_of(sense_name(scene, s, 0, 0, _NAME)[1:]) for s, _ in branches}
+    heights = [above[s.id] + _ROW * (1.9 + sum(t.rows for t in twigs)) for s, twigs in branches]
     cuts = range(1, len(branches) + 1)
     cut = min(cuts, key=lambda cut: max(sum(heights[:cut]), sum(heights[cut:])), default=0)
     box, name = headword(word, 24)
     for side, part in ((1, slice(cut)), (-1, slice(cut, None))):
         top, x = -sum(heights[part]) / 2, side * (box.width / 2 + 75)
+        anchor: Anchor = "start" if side > 0 else "end"
         column, bands = Scene("", scene.colours), []
         for (sense, twigs), height in zip(branches[part], heights[part], strict=True):
-            heading = sense_name(scene, sense, x, top + 0.7 * _ROW, "start" if side > 0 else "end")
+            heading = sense_name(scene, sense, x, top + 0.7 * _ROW, _NAME, anchor)
             if side > 0 or len(word.senses) > 1:
-                column.add(heading, sense=sense.id, hint=hint_of(sense))
+                column.add(*heading, sense=sense.id, hint=hint_of(sense))
             width = 1.2 + 5 * sense.share / max(len(twigs), 1)
             start = (side * (box.width / 2 - 12), 0.0)
-            _add_twigs(column, twigs, sense, start, x, top + 1.3 * _ROW, width)
+            _add_twigs(column, twigs, sense, start, x, top + above[sense.id] + 1.3 * _ROW, width)
             bands.append((sense, top, height - 0.3 * _ROW))
             top += height
         for sense, top, height in bands:
@@ -81,7 +86,22 @@ def tree(word: Word) -> Scene:
             scene.add(band, sense=sense.id, hint=hint_of(sense))
         scene.groups += column.groups
     scene.add(box, name)
-    return footnote(scene, f"{summary(word)} · part of the method's tree; hubs are filled")
+    return footnote(scene, f"{summary(word)} · {_KEY}")
+
+
+def tree_tiles(word: Word) -> list[Scene]:
+    """Each sense's branches by themselves, as an indented list."""
+    assert word.structure
+    tiles = []
+    for sense, twigs in _branches(word, word.structure):
+        tile = Scene(hint_of(sense), colours_of(word), is_narrow=True)
+        name = sense_name(tile, sense, 12, 16, NARROW - 24)
+        tile.add(*name, sense=sense.id, hint=hint_of(sense))
+        bottom = _add_indented(tile, twigs, sense, None, 12, height_of(name) + 24)
+        band = Box(0, 0, NARROW, bottom - 4, tile.colours[sense.id].tint, radius=12)
+        tile.groups.insert(0, ShapeGroup([band], sense.id, hint=hint_of(sense)))
+        tiles.append(tile)
+    return [*tiles, key_tile(word, _KEY)]
 
 
 def _branches(word: Word, graph: WordGraph) -> list[tuple[Sense, list[_Twig]]]:
@@ -120,7 +140,7 @@ def _pruned(
     heaviest = max([1e-30, *(graph.weights[node] for node in nodes)])
 
     def twig_of(node: int) -> _Twig:
-        size = 9.5 + 2.5 * (max(graph.weights[node], 0) / heaviest) ** 0.5
+        size = SMALL + 2 * (max(graph.weights[node], 0) / heaviest) ** 0.5
         return _Twig(Pill(graph.words[node], size, node in hubs))
 
     twigs = {hub: twig_of(hub) for hub in hubs}
@@ -154,3 +174,18 @@ def _add_twigs(
         step = side * (_STEP + twig.rows)
         _add_twigs(scene, twig.children, sense, (x + length, y), x + length + step, top, 1.1)
         top += _ROW * twig.rows
+
+
+def _add_indented(
+    scene: Scene, twigs: list[_Twig], sense: Sense, parent: float | None, x: float, y: float
+) -> float:
+    """A row for each twig, under the row at `parent`. Returns where the next row would be."""
+    for twig in twigs:
+        if parent is not None:
+            corners = [(x - _STEP / 2, parent), (x - _STEP / 2, y), (x, y)]
+            elbow = Curve("MLL", corners, None, scene.colours[sense.id].line, 1.1)
+            scene.groups.insert(0, ShapeGroup([elbow], sense.id))
+        pill = twig.pill
+        pill.add_to(scene, x + pill.extent[0] / 2, y, sense, f"{pill.word}: in {sense.id}")
+        y = _add_indented(scene, twig.children, sense, y, x + _STEP, y + _ROW)
+    return y

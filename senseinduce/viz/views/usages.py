@@ -10,17 +10,31 @@ from senseinduce.runtime.errors import SettingError
 from senseinduce.runtime.reporting import counted, option
 from senseinduce.senses.word import Word
 from senseinduce.viz.colours import MUTED, PAPER, colours_of
-from senseinduce.viz.scene import Box, Dots, Label, Scene
-from senseinduce.viz.text import percent, short
-from senseinduce.viz.views.parts import MOST_SENSES, Pill, captioned, hint_of, legend
+from senseinduce.viz.scene import NARROW, SMALL, Box, Dots, Label, Scene, Shape, width_of
+from senseinduce.viz.text import clean, percent, short
+from senseinduce.viz.views.parts import (
+    MOST_SENSES,
+    badge,
+    captioned,
+    footnote,
+    height_of,
+    hint_of,
+    legend,
+    moved,
+    paragraph,
+    sense_name,
+    summary,
+)
 
 _ROWS = 20
-_ROW, _WIDTH = 26, 420
+_ROW, _WIDTH, _NAMES = 26, 420, 140  # of the bars, and of the values beside them
+_NAME = 190  # the width of a sense's name on the map
+_MOST_NAMES = 6  # more would cover the dots
 _SIZE = np.array([560, 420])
 _MOST_DOTS = 3000
 
 
-def shares(word: Word, by: str) -> Scene:
+def shares(word: Word, by: str, is_narrow: bool = False) -> Scene:
     if not word.usages:
         raise SettingError(
             f"{word.name!r} keeps no usages to count by {by!r}. Leave out {option('by')}."
@@ -40,55 +54,85 @@ def shares(word: Word, by: str) -> Scene:
     for value, name in row_of.items():
         counts[names.index(name)] += by_value[value].astype(int)
 
-    scene = Scene(f"The senses of {word.name} by {by}", colours_of(word))
-    for row, (name, tally) in enumerate(zip(names, counts.tolist(), strict=True)):
-        x, y, total = 0.0, _ROW * row, sum(tally)
-        scene.add(
-            Label(-10, y, short(name), 11, anchor="end"),
-            Label(_WIDTH + 8, y, counted(total, "usage"), 9, MUTED),
-        )
-        for sense, count in zip(word.senses, tally, strict=True):
-            if count:
-                colour, width = scene.colours[sense.id], _WIDTH * count / total
-                share = percent(count / total)
-                figure = [Label(x + width / 2, y, share, 9, colour.on_solid, anchor="middle")]
-                scene.add(
-                    Box(x, y - 10.5, width, 21, colour.solid, PAPER),
-                    *figure * (width > 28),
-                    sense=sense.id,
-                    hint=f"{name}: {count:,} of {total:,} are {sense.id} ({sense.label})",
-                )
-                x += width
-    legend(word.senses[:MOST_SENSES], scene, scene.bounds[2] + 26, 0)
+    scene = Scene(f"The senses of {word.name} by {by}", colours_of(word), is_narrow)
+    legend(word.senses[:MOST_SENSES], scene, 0, 0)
+    y = scene.bounds[3] + 26
+    left = 0 if is_narrow else min(max(width_of(clean(name), 11) for name in names), _NAMES) + 10
+    for name, tally in zip(names, counts.tolist(), strict=True):
+        total = counted(sum(tally), "usage")
+        if is_narrow:
+            lines = paragraph(Label(0, y, name, 11), NARROW - 90, most=3)
+            scene.add(*lines, Label(NARROW, y, total, SMALL, MUTED, anchor="end"))
+            y += height_of(lines) + 6
+            _add_bar(scene, word, name, tally, 0, y, NARROW)
+            y += _ROW
+        else:
+            lines = paragraph(Label(left - 10, y, name, 11, anchor="end"), _NAMES, most=3)
+            scene.add(*lines, Label(left + _WIDTH + 8, y, total, SMALL, MUTED))
+            _add_bar(scene, word, name, tally, left, y, _WIDTH)
+            y += _ROW + height_of(lines[1:])
+    if rest := word.senses[MOST_SENSES:]:
+        footnote(scene, f"In pale grey: the smallest {counted(len(rest), 'sense')}")
     return captioned(scene, word, f"shares of its sampled usages by {short(by)}")
 
 
-def usage_map(word: Word) -> Scene:
+def _add_bar(
+    scene: Scene, word: Word, name: str, tally: list[int], x: float, y: float, length: float
+) -> None:
+    total = sum(tally)
+    for rank, (sense, count) in enumerate(zip(word.senses, tally, strict=True)):
+        if count:
+            colour = scene.colours[sense.id if rank < MOST_SENSES else None]
+            width = length * count / total
+            share = percent(count / total)
+            figure = [Label(x + width / 2, y, share, SMALL, colour.on_solid, anchor="middle")]
+            scene.add(
+                Box(x, y - 10.5, width, 21, colour.solid, PAPER),
+                *figure * (width > 30),
+                sense=sense.id,
+                hint=f"{name}: {count:,} of {total:,} are {sense.id} ({sense.label})",
+            )
+            x += width
+
+
+def usage_map(word: Word, is_narrow: bool = False) -> Scene:
     assert word.usages
     senses = word.senses[:MOST_SENSES]
     labels = word.sense_of(word.usages.clusters[:_MOST_DOTS])
     is_shown = (labels >= 0) & (labels < len(senses))
     points, labels = word.usages.points[:_MOST_DOTS][is_shown].astype(float), labels[is_shown]
     points -= points.min(axis=0)
-    points *= (_SIZE / np.maximum(points.max(axis=0), 1)).min()
+    size = np.array([NARROW - 22] * 2) if is_narrow else _SIZE
+    points *= (size / np.maximum(points.max(axis=0), 1)).min()
 
-    scene = Scene(f"The usages of {word.name}", colours_of(word))
-    radius = float(np.clip(60 / len(points) ** 0.45, 2, 5))
+    scene = Scene(f"The usages of {word.name}", colours_of(word), is_narrow)
+    radius = float(np.clip(60 / len(points) ** 0.45, 2, 5)) * (0.7 if is_narrow else 1)
     groups = [(sense, points[labels == number]) for number, sense in enumerate(senses)]
     groups = [(sense, members) for sense, members in groups if len(members)]
     for sense, members in groups:
         dots = Dots(members, radius, scene.colours[sense.id].solid, 0.55)
         scene.add(dots, sense=sense.id, hint=hint_of(sense))
+    is_numbered = is_narrow or len(senses) > _MOST_NAMES
     taken: list[tuple[Array, Array]] = []
     for sense, members in groups:
-        pill = Pill(sense.label.split(", ")[0], 11, is_hub=True)
-        extent = np.array(pill.extent)
-        spot = np.median(members, axis=0) - [0, 1.4 * extent[1] * (len(members) < 200)]
-        while any((np.abs(spot - at) < (extent + size) / 2 + 2).all() for at, size in taken):
+        name = sense_name(scene, sense, 0, 0, _NAME, "middle")
+        widest = max(width_of(line.text, line.size, True) for line in name)
+        extent = np.array([22, 18] if is_numbered else [widest + 14, height_of(name) + 7])
+        spot = np.median(members, axis=0) - [0, (extent[1] / 2 + 16) * (len(members) < 200)]
+        spot[0] = np.clip(spot[0], extent[0] / 2 - 11, size[0] + 11 - extent[0] / 2)
+        while any((np.abs(spot - at) < (extent + other) / 2 + 2).all() for at, other in taken):
             spot[1] += 4
         taken.append((spot, extent))
-        pill.add_to(scene, spot[0], spot[1], sense, hint_of(sense))
-    legend(senses, scene, scene.bounds[2] + 30, 10)
+        (x, y), (width, height), colour = spot.tolist(), extent.tolist(), scene.colours[sense.id]
+        card = Box(x - width / 2, y - height / 2, width, height, colour.tint, colour.solid, 8)
+        named: list[Shape] = [card, *moved(name, x, y - height_of(name[1:]) / 2)]
+        shapes = badge(scene, sense, x, y) if is_numbered else named
+        scene.add(*shapes, sense=sense.id, hint=hint_of(sense))
+    placed = {sense.id for sense, _ in groups}
+    left, _, _, bottom = scene.bounds
+    legend([s for s in senses if is_numbered or s.id not in placed], scene, left, bottom + 18)
+    if word.senses[MOST_SENSES:]:
+        footnote(scene, summary(word))
     subject = f"{counted(len(points), 'usage')}, placed by their clusters and their words"
     return captioned(scene, word, subject)
 
