@@ -151,7 +151,8 @@ def width_of(text: str, size: float, bold: bool = False) -> float:
 
 def wrapped(text: str, size: float, width: float, bold: bool = False, most: int = 6) -> list[str]:
     """At `most` so many lines, broken at spaces where it has them; dots stand for any more."""
-    lines, rest = [], clean(text).strip()
+    lines: list[str] = []
+    rest = clean(text).strip()
     while True:
         ends = takewhile(
             lambda end: end <= width, accumulate(width_of(c, size, bold) for c in rest)
