@@ -45,12 +45,12 @@ def german():
 
 
 def chinese():
-    options = {"lang": "zh", "method": "usage-graph"}
-    runs = (si.cluster(usages(CHINESE), seed=seed, **options) for seed in SEEDS)
-    scores = [score_tags(CHINESE, run.tags) for run in runs]
-    metrics = ["ari", "avg_2010", "bcubed_f", "coverage"]
-    row = [spread(score[metric] for score in scores) for metric in metrics]
-    table("`cluster` on raw Chinese", ["Method", *metrics], [["usage-graph", *row]])
+    metrics, rows = ["ari", "avg_2010", "bcubed_f", "coverage"], []
+    for method, seeds in {"substitutes": [0], "usage-graph": SEEDS}.items():
+        runs = (si.cluster(usages(CHINESE), lang="zh", method=method, seed=seed) for seed in seeds)
+        scores = [score_tags(CHINESE, run.tags) for run in runs]
+        rows.append([method, *(spread(score[metric] for score in scores) for metric in metrics)])
+    table("`cluster` on raw Chinese", ["Method", *metrics], rows)
     index = si.Index.of([si.Document(u.text, "") for u in usages(CHINESE)], si.Language.of("zh"))
     found = {lemma: places_of(index, lemma) for lemma in lemmas(CHINESE)}
     hits = [(number, u.start) in found[u.lemma] for number, u in enumerate(usages(CHINESE))]

@@ -7,6 +7,7 @@ import numpy as np
 
 from senseinduce.corpus.concordance import lines_of
 from senseinduce.corpus.contexts import REACH, Contexts
+from senseinduce.corpus.index import Index
 from senseinduce.corpus.scanner import hash_words
 from senseinduce.methods.shared.describe import LABEL_WORDS, MOST_RELATED, Induced
 from senseinduce.models.encoders.base import Paraphrases
@@ -21,8 +22,7 @@ def named(
     induced: Induced, clusters: Array, paraphrases: Paraphrases, contexts: Contexts, lemma: str
 ) -> Induced:
     """With each cluster's substitutes, and its sense's label. `clusters` has each usage's."""
-    vocabulary, lemmas = contexts.index.vocabulary, paraphrases.lemmas
-    is_usable = ~np.isin(hash_words(lemmas), vocabulary.word_hashes[vocabulary.is_stop])
+    lemmas, is_usable = paraphrases.lemmas, _usable(paraphrases, contexts.index)
 
     def mean(rows: Array) -> Array:
         return np.asarray(rows @ paraphrases.weights * is_usable / max(rows.sum(), 1))
@@ -38,12 +38,24 @@ def named(
         label = ", ".join(best(merits)[:LABEL_WORDS])
         if paraphrases.is_name[inside].mean() > 0.5:
             label = NAMES
-        elif phrase := _set_phrase(contexts, inside, lemma):
-            label = f"{phrase}: {label}".removesuffix(": ")
+        elif label and (phrase := _set_phrase(contexts, inside, lemma)):
+            label = f"{phrase}: {label}"
         for cluster in sense:
             labels[cluster] = label
             related[cluster] = best(merits + _OWN_WEIGHT * mean(clusters == cluster))
     return replace(induced, related=[related[at] for at in sorted(related)], labels=labels)
+
+
+def _usable(paraphrases: Paraphrases, index: Index) -> Array:
+    """[lemma] whether it may name a sense. A multilingual model offers any language's words."""
+    vocabulary, language, hashes = index.vocabulary, index.language, hash_words(paraphrases.lemmas)
+    is_usable = ~np.isin(hashes, vocabulary.word_hashes[vocabulary.is_stop])
+    if language.is_segmented:  # its whole words are those that follow a space
+        return np.zeros_like(is_usable)
+    if paraphrases.is_multilingual:
+        is_known = np.array([*map(language.knows, paraphrases.lemmas)], bool)
+        is_usable &= is_known | np.isin(hashes, vocabulary.word_hashes)
+    return is_usable
 
 
 def _set_phrase(contexts: Contexts, inside: Array, lemma: str) -> str:
