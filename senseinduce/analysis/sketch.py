@@ -96,7 +96,7 @@ class Sketch:
         """
         wanted, senses = collocate.strip().casefold(), []
         for each in self.senses:
-            relations = {
+            relations: dict[str, tuple[Collocation, ...]] = {
                 c.relation: (c,)
                 for c in each.collocations
                 if wanted in (c.collocate.casefold(), c.phrase.casefold())

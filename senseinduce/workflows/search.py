@@ -253,7 +253,7 @@ class _Phrase:
         firsts, lasts = (np.insert(x.astype(float), [0, len(x)], ends) for x in _places(runs))
         holding = cls(firsts, lasts, holds_word=True)
         has_lemmas = set(word.target.words) <= set(resolve(index, phrase).words)
-        return replace(holding, holds_word=has_lemmas or holding._covers(hits).any())
+        return replace(holding, holds_word=has_lemmas or bool(holding._covers(hits).any()))
 
     def fits(self, contexts: Contexts) -> Array:
         """[hit] whether it is inside the phrase or, if the phrase lacks the word, near it."""
