@@ -25,7 +25,7 @@ Replace = Annotated[
 ReplaceSenses = Annotated[
     bool, Option("--replace", help="Drop the words that the output holds, and do not add to them.")
 ]
-Examples = Annotated[int, Option(min=0, metavar="N", help="Concordance lines to print a sense.")]
+Examples = Annotated[int, Option(min=0, metavar="N", help="Examples to print a sense.")]
 Scheduler = Annotated[
     str | None, Option(metavar="ADDRESS", help="Work on the dask.distributed cluster there.")
 ]

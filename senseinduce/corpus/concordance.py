@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from senseinduce.runtime.arrays import Array
-lazy from senseinduce.corpus.contexts import DISTANCES, Contexts
 lazy from senseinduce.corpus.index import Index
 lazy from senseinduce.corpus.occurrences import Occurrences
 lazy from senseinduce.corpus.scanner import PARAGRAPH, SENTENCE
@@ -75,11 +74,6 @@ def sentences_of(index: Index, found: Occurrences) -> Iterator[Example]:
     """Each occurrence's sentence, with its quotation marks and its stop."""
     spans = zip(found.shards.tolist(), found.firsts.tolist(), found.lasts.tolist(), strict=True)
     return (_sentence(index.shard(number), first, last) for number, first, last in spans)
-
-
-def in_line(contexts: Contexts) -> Array:
-    """[usage, column] whether the token is sure to be in the usage's line."""
-    return np.asarray((DISTANCES <= _FEWEST) | ((DISTANCES <= _MOST) & contexts.in_sentence()))
 
 
 def _line(index: Index, number: int, first: int, last: int, fewest: int) -> Example:

@@ -230,8 +230,8 @@ class Shard:
         starts, ends = scanner.scan(text, scanner.character_classes(), bool(self.elides[0]))
         low, high = np.searchsorted(self.joins, [block * BLOCK, (block + 1) * BLOCK])
         broken = self.joins[low:high] - block * BLOCK + np.arange(high - low)
-        starts, ends = (scanner.to_characters(text, at) for at in joined(starts, ends, broken))
-        return data.decode(), starts + origin, ends + origin
+        starts, ends = _in_characters(text, *joined(starts, ends, broken), origin)
+        return data.decode(), starts, ends
 
 
 @dataclass(frozen=True)
@@ -316,6 +316,21 @@ def _short_words(entries: Array) -> tuple[Array, Array]:
     titles[is_short] = [word in _TITLES or (len(word) == 1 and word.isupper()) for word in short]
     links[is_short] = list(map(LINKING_WORDS.__contains__, short))
     return titles, links
+
+
+@kernel
+def _in_characters(text: Array, starts: Array, ends: Array, origin: int) -> tuple[Array, Array]:
+    """Offsets in a block's bytes. So short a text has room for a table, which needs no branch."""
+    before = np.empty(len(text) + 1, np.int64)  # [byte] the characters before it
+    count = origin
+    for at in range(len(text)):
+        before[at] = count
+        count += text[at] & 0xC0 != 0x80
+    before[-1] = count
+    opened, closed = np.empty(len(starts), np.int64), np.empty(len(starts), np.int64)
+    for token in range(len(starts)):
+        opened[token], closed[token] = before[starts[token]], before[ends[token]]
+    return opened, closed
 
 
 @kernel

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from textwrap import wrap
 
 from rich.cells import cell_len, set_cell_size
+from rich.console import Console
 from rich.text import Text
 
 from senseinduce.corpus.concordance import Example
@@ -42,8 +43,8 @@ def _sense_text(sense: Sense, is_mapped: bool, width: int, examples: int) -> Tex
         text.append(f"    {'class':<9}", "dim").append(printable(sense.class_name) + "\n")
     if is_mapped:
         text.append(f"    {'wordnet':<9}", "dim").append(_match(sense, width - 13)).append("\n")
-    for example in sense.best_examples[: max(examples, len(sense.chosen))]:
-        text.append("    ").append(concordance_line(example, width - 4)).append("\n")
+    for number, example in enumerate(sense.best_examples[: max(examples, len(sense.chosen))], 1):
+        text.append(_example_text(example, number, number <= len(sense.chosen), width))
     return text
 
 
@@ -58,22 +59,19 @@ def unseen_text(unseen: Sequence[Match], width: int) -> Text:
 
 
 def concordance_line(example: Example, width: int) -> Text:
-    """The example with its word at a fixed column, and its source at the end."""
+    """The example with its word at a fixed column, and its source at the end. No word is cut."""
     room = max(width - _SOURCE_WIDTH - 2, 40)
     before = printable(example.text[: example.start])
     word = printable(example.text[example.start : example.end])
     after = printable(example.text[example.end :])
     left = room // 2 - 4
-    before = before[-left:]
-    while cell_len(before) > left:
-        before = before[1:]
-    name, page = map(printable, example.source)
-    source = set_cell_size(name, max(_SOURCE_WIDTH - cell_len(page), 0)).rstrip() + page
+    before = _within(before[::-1], left)[::-1]
+    right = max(room - left - cell_len(word), 1)
     return Text.assemble(
         " " * (left - cell_len(before)) + before,
         (word, "bold reverse"),
-        set_cell_size(after, max(room - left - cell_len(word), 0)),
-        ("  " + set_cell_size(source, _SOURCE_WIDTH).rstrip(), "dim"),
+        set_cell_size(_within(after, right), right),
+        ("  " + _source(example, _SOURCE_WIDTH), "dim"),
     )
 
 
@@ -82,6 +80,37 @@ def support_of(sense: Sense, match: Match) -> str:
     if sense.label_shares:
         return f"{match.score:.0%} of its labels"
     return f"fit {match.score:.2f}" + ", a guess" * (match.score < _GUESS)
+
+
+def _example_text(example: Example, number: int, is_chosen: bool, width: int) -> Text:
+    """The whole sentence and its source, on as many lines as they take."""
+    text = Text.assemble(
+        printable(example.text[: example.start]),
+        (printable(example.text[example.start : example.end]), "bold reverse"),
+        printable(example.text[example.end :]),
+    )
+    if source := _source(example, _SOURCE_WIDTH * 2):
+        text.append(f"  ({source})", "dim")
+    lines = text.wrap(Console(), max(width - 8, 20))
+    for line in lines:
+        line.rstrip()
+    mark = f"{'*' * is_chosen}{number}."
+    return Text.assemble((f"{mark:>7} ", "dim"), Text(f"\n{' ' * 8}").join(lines), "\n")
+
+
+def _source(example: Example, width: int) -> str:
+    name, page = map(printable, example.source)
+    return _within(name, max(width - cell_len(page), 1)) + page
+
+
+def _within(text: str, cells: int) -> str:
+    """As much as fits, up to a space and with dots. Unspaced scripts may end anywhere."""
+    if cell_len(text) <= cells:
+        return text
+    kept = set_cell_size(text, cells - 1)
+    if text[len(kept) : len(kept) + 1] != " " and cell_len(kept[-2:].strip()[-1:]) < 2:
+        kept = kept.rsplit(" ", 1)[0]
+    return f"{kept.rstrip()}…"
 
 
 def _wrapped(text: str, indent: int, width: int) -> str:
@@ -100,4 +129,4 @@ def _match(sense: Sense, width: int) -> Text:
 
 def _entry(synset: Match, width: int) -> str:
     line = printable(synset.key) + "  " + printable(synset.gloss)
-    return line.rstrip() if len(line) <= width else line[: max(width - 3, 40)] + "..."
+    return _within(line.rstrip(), max(width, 43))

@@ -17,6 +17,7 @@ _ANSWER = {"sense": str, "confidence": float, "scores": str, "clues": str, "labe
 _ANSWER |= {"wordnet": str, "reason": str}
 _SENSE = {"lemma": str, "pos": str, "sense": str, "label": str, "share": float, "count": int}
 _SENSE |= {"clues": str, "related": str, "example": str, "stability": float, "wordnet": str}
+_SENSE |= {"definition": str, "note": str, "parent": str}
 
 
 def tag_frame(frame: Frame, tag: Callable[[Iterable[Document | Usage]], Iterable[Tag]]) -> Any:
@@ -66,9 +67,12 @@ def sense_frame(words: Iterable[Word], library: str) -> Any:
             "count": round(sense.share * word.count),
             "clues": ", ".join(sense.clues),
             "related": ", ".join(sense.related),
-            "example": next((line.text for line in sense.examples), None),
+            "example": next((line.text for line in sense.best_examples), None),
             "stability": sense.stability,
             "wordnet": sense.wordnet.key if sense.wordnet else None,
+            "definition": sense.definition or None,
+            "note": sense.note or None,
+            "parent": sense.parent,
         }
         for word in words
         for sense in word.senses

@@ -8,6 +8,7 @@ from senseinduce.senses.sense import Sense
 from senseinduce.senses.word import Word
 
 _LISTED_WORDS = 15
+_WRITTEN = ("definition", "note", "parent")
 
 
 def sense_rows(words: Iterable[Word], examples: int = 3) -> Iterator[dict[str, Any]]:
@@ -27,6 +28,7 @@ def _columns(word: Word, sense: Sense, examples: int) -> dict[str, Any]:
     columns: dict[str, Any] = {
         "sense": sense.id,
         "label": sense.label,
+        **{name: value for name in _WRITTEN if (value := getattr(sense, name))},
         "share": round(sense.share, 4),
         "clues": sense.clues[:_LISTED_WORDS],
         "related": sense.related[:_LISTED_WORDS],
@@ -34,7 +36,7 @@ def _columns(word: Word, sense: Sense, examples: int) -> dict[str, Any]:
     if word.is_mapped:
         key, gloss, fit = sense.wordnet or (None, None, None)
         columns |= {"class": sense.class_name, "wordnet": key, "gloss": gloss, "fit": fit}
-    for number, example in enumerate(sense.examples[:examples], 1):
+    for number, example in enumerate(sense.best_examples[:examples], 1):
         text, start, end = example.text, example.start, example.end
         bracketed = printable(f"{text[:start]}[{text[start:end]}]{text[end:]}")
         source = example.document + example.source[1]

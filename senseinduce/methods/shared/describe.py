@@ -6,15 +6,14 @@ from itertools import zip_longest
 
 import numpy as np
 
-from senseinduce.corpus.concordance import in_line, lines_of
 from senseinduce.corpus.contexts import DISTANCES, Contexts
 from senseinduce.corpus.index import Index
 from senseinduce.corpus.occurrences import Occurrences
+from senseinduce.methods.shared.examples import Sentences
 from senseinduce.methods.shared.merging import Clusters
 from senseinduce.methods.shared.placement import placement
 from senseinduce.models.encoders.base import Encoder
 from senseinduce.models.model import Model
-from senseinduce.models.prediction import Predictions
 from senseinduce.models.scorers.base import Scorer
 from senseinduce.runtime.arrays import Array
 from senseinduce.runtime.kernel import kernel
@@ -22,8 +21,6 @@ from senseinduce.senses.sense import Sense
 from senseinduce.senses.word import Usages, Word, WordGraph
 from senseinduce.vectors.space import LazySpace, Space
 
-_EXAMPLES = 8
-_CANDIDATES = 400  # for the examples beyond those
 MOST_RELATED = 20
 LABEL_WORDS = 3
 MOST_CLUES = 40
@@ -89,13 +86,13 @@ def describe(
     ids = np.array([firsts.setdefault(id, at) for at, (id, _) in enumerate(documents)])
     shares = sizes / sizes.sum()
     graph = clue_graph(contexts, clues, [group[0] for group in groups], shares)
+    sentences = Sentences.of(contexts, predictions, ids[document_of], word.target.words)
     picked = []
     for sense, its_clues in enumerate(clues):
         drawn = {w for w, c in zip(graph.words, graph.clusters, strict=True) if c in groups[sense]}
         nodes = [clue for clue in its_clues.words.tolist() if contexts.word(clue) in drawn]
-        ranked = _rank_examples(contexts, predictions, sense, its_clues)
-        picked.append(_pick_examples(contexts, ranked, nodes, ids[document_of]))
-    rows = np.concatenate(picked)
+        picked.append(sentences.examples(sense, its_clues.words, its_clues.weights, nodes))
+    rows = np.array([row for lines in picked for row in lines])
     deciding = iter(model.predict(groups, contexts[rows], space).clues())
 
     points, cluster_clues = placement(word.target, index, contexts, predictions.clusters, groups)
@@ -103,10 +100,9 @@ def describe(
     senses = []
     for sense, group in enumerate(groups):
         clue_words = tuple(contexts.word(clue) for clue in clues[sense].words)
-        rows = picked[sense]
         examples = tuple(
             replace(line, clues=tuple(next(deciding)), cluster=int(predictions.clusters[row]))
-            for row, line in zip(rows.tolist(), lines_of(index, found[rows]), strict=True)
+            for row, line in picked[sense].items()
         )
         senses.append(
             Sense(
@@ -216,12 +212,12 @@ def clue_graph(
     )
 
 
-def _presence(contexts: Contexts, words: list[int], columns: Array | bool = True) -> Array:
-    """[usage, word] whether each of these words is there, in the columns that count."""
+def _presence(contexts: Contexts, words: list[int]) -> Array:
+    """[usage, word] whether each of these words is there."""
     numbers = np.full(len(contexts.ids), -1)
     numbers[words] = np.arange(len(words))
     holds = np.zeros((len(contexts), len(words) + 1), bool)  # the last is for any other word
-    np.put_along_axis(holds, np.where(columns, contexts.per_token(numbers, -1), -1), True, axis=1)
+    np.put_along_axis(holds, contexts.per_token(numbers, -1), True, axis=1)
     return holds[:, :-1]
 
 
@@ -250,43 +246,6 @@ def _documents(
         document_of[rows] = len(records) + inverse
         records += map(shard.record, distinct.tolist())
     return tuple(records), document_of
-
-
-def _rank_examples(contexts: Contexts, predictions: Predictions, sense: int, clues: Clues) -> Array:
-    """A sense's usages: first the sure ones with good clues close by, from across the sense."""
-    rows = np.flatnonzero(predictions.senses == sense)
-    weights = np.zeros(len(contexts.ids))
-    weights[clues.words] = np.sqrt(clues.weights)
-    members = contexts[rows]
-    is_near = DISTANCES <= 7
-    telling = np.minimum(members.per_token(weights)[:, is_near].sum(axis=1), 1.5)
-    fullness = (members.tokens[:, is_near] >= 0).mean(axis=1)
-    merit = (predictions.confidences[rows] * (0.3 + telling) * fullness).round(3)
-    rows = rows[np.argsort(-merit, kind="stable")]
-
-    # Each fine cluster takes turns in proportion to its size.
-    clusters = predictions.clusters[rows]
-    turns = np.empty(len(rows))
-    for cluster in np.unique(clusters):
-        size = np.count_nonzero(clusters == cluster)
-        turns[clusters == cluster] = (np.arange(size) + 0.5) / size
-    return np.asarray(rows[np.argsort(turns, kind="stable")])
-
-
-def _pick_examples(contexts: Contexts, ranked: Array, nodes: list[int], documents: Array) -> Array:
-    """The best usages of different documents, then what it takes to show each word in `nodes`."""
-    # A corpus that is one long file has no other document to turn to.
-    sources = documents[ranked] if documents.any() else ranked
-    picked = np.sort(np.unique(sources, return_index=True)[1])[:_EXAMPLES].tolist()
-    candidates = contexts[ranked[: max(_CANDIDATES, picked[-1] + 1)]]
-    holds = _presence(candidates, nodes, in_line(candidates))
-    sources = sources[: len(candidates)]
-    while True:
-        gains = (holds & ~holds[picked].any(axis=0)).sum(axis=1)
-        gains[(sources[:, None] == sources[picked]).any(axis=1)] = 0
-        if not gains.any():
-            return np.asarray(ranked[picked])
-        picked.append(int(gains.argmax()))
 
 
 @kernel
