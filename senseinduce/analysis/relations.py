@@ -49,16 +49,24 @@ class Pairs(NamedTuple):
 
 
 def related(index: Index, found: Occurrences, lemma: str) -> Iterator[Pairs]:
-    """A shard's pairs come together, so a relation may come more than once."""
+    """The pairs of one shard at a time, so a relation may come more than once."""
     vocabulary, is_content = index.vocabulary, _content_entries(index)
     for number, rows in found.by_shard():
         shard, entries = index.shard(number), vocabulary.entries_of_shard(number)
-        search = _by_arcs if len(shard.heads) else _by_position
-        for relation, members, tokens in search(index, number, found[rows], lemma):
-            others = entries[shard.tokens[tokens]]
-            kept = is_content[others]
-            words = vocabulary.entry_words[others[kept]]
-            yield Pairs(relation, rows[members[kept]], tokens[kept], words)
+        is_parsed = _are_parsed(shard, found.firsts[rows])
+        for ours, search in (rows[is_parsed], _by_arcs), (rows[~is_parsed], _by_position):
+            arcs = search(index, number, found[ours], lemma) if len(ours) else ()
+            for relation, members, tokens in arcs:
+                others = entries[shard.tokens[tokens]]
+                kept = is_content[others]
+                words = vocabulary.entry_words[others[kept]]
+                yield Pairs(relation, ours[members[kept]], tokens[kept], words)
+
+
+def _are_parsed(shard: Shard, tokens: Array) -> Array:
+    """Whether each token's document has any arc: an index may hold plain text beside a treebank."""
+    arcs_before = np.flatnonzero(shard.heads >= 0).searchsorted(shard.document_bounds)
+    return np.asarray(np.diff(arcs_before)[shard.document_of(tokens)] > 0)
 
 
 def _content_entries(index: Index) -> Array:

@@ -80,7 +80,7 @@ class Sketch:
 
     Attributes:
         word: The headword.
-        is_parsed: Whether the relations come from a parse, and not from position.
+        is_parsed: Whether the index has a parse. Text without one gives relations of position.
         senses: The sketch of each sense, in the order of the entry.
     """
 

@@ -51,7 +51,7 @@ def _word(word: Word) -> str:
 
 def _row(sense: Sense, colour: Colour, is_mapped: bool) -> str:
     about = as_markup(f"{sense.id}: {match_of(sense)}" if is_mapped else sense.id)
-    lines = "".join(_line(example, colour) for example in sense.examples[:_EXAMPLES])
+    lines = "".join(_line(example, colour) for example in sense.best_examples[:_EXAMPLES])
     return (
         f'<tr style="background:none"><td style="{_CELL}">{_chip(sense, colour)}<br>'
         f'{_quiet(about)}</td><td style="{_CELL}">{lines}</td></tr>'

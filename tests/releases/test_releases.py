@@ -1,6 +1,7 @@
 """What a release stored opens whole, and shows and tags as it did. `record.py` made the files."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -31,6 +32,12 @@ def holds(now, then):
     return now == then
 
 
+def facts(shown):
+    """A printout without its examples and glosses, whose layout is free. The JSON has them."""
+    kept = re.compile(r" {0,2}\S.*|    (?:clues|related|class)  .*|    (?:wordnet  )?\S+%\d\S+")
+    return [found[0] for line in shown.splitlines() if (found := kept.match(line))]
+
+
 @pytest.mark.parametrize("senses", INVENTORIES, ids=named)
 def test_an_inventory_is_shown_as_it_was(senses, run, tmp_path, monkeypatch):
     monkeypatch.setenv("COLUMNS", "100")
@@ -38,7 +45,7 @@ def test_an_inventory_is_shown_as_it_was(senses, run, tmp_path, monkeypatch):
     opened = si.Inventory.open(senses)
     opened.with_words(opened.values()).save(tmp_path / "rewritten")
     for path in senses, tmp_path / "copy", tmp_path / "rewritten":
-        assert run("show", path).out == printed(senses, ".txt")
+        assert facts(run("show", path).out) == facts(printed(senses, ".txt"))
         shown = json.loads(run("show", path, "--json").out)
         assert holds(shown, json.loads(printed(senses, ".json")))
 

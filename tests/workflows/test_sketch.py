@@ -38,9 +38,11 @@ def test_three_schemes_give_one_sketch(one, tmp_path, scheme):
             ):
                 print(n + 1, form, lemma, tag, "_", "_", head, label, "_", "_", sep="\t", file=file)
             print(file=file)
-    sketch = si.sketch(one, "bass", path, min_count=1)
+    (plain := tmp_path / "plain.txt").write_text("Striped bass.")
+    sketch = si.sketch(one, "bass", si.Index.build([path, plain]), min_count=1)
     assert sketch.is_parsed
     assert {row["relation"]: row["phrase"] for row in sketch.rows()} == {
+        "word before": "Striped bass",
         "modifiers": "big bass",
         "object of": "caught a big bass",
         "and/or": "bass of note and trout",

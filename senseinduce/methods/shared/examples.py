@@ -21,6 +21,7 @@ from senseinduce.runtime.arrays import Array
 from senseinduce.runtime.kernel import kernel
 
 _EXAMPLES = 8
+_SHOWN = 3  # of them, unless more are asked for
 _ENOUGH = 5  # of them, that prove to be whole sentences
 _SPARES = 4  # read in case too few do
 _CANDIDATES = 400
@@ -91,13 +92,13 @@ class Sentences:
         tokens, spans, sources = contexts.tokens[rows], self.spans[rows], contexts.sources[rows]
         is_content = contexts.index.vocabulary.is_content[contexts.ids]
         kin = self.documents[rows], predictions.clusters[rows].astype(np.int64)
-        picks, gains = _unlike(tokens, spans, merits, is_content, sources, *kin)
+        is_drawn = np.zeros(len(contexts.ids), bool)
+        is_drawn[drawn] = True
+        picks, gains = _unlike(tokens, spans, merits, is_content, is_drawn, sources, *kin)
 
         lines = self._read(rows[picks], gains)
-        taken = np.flatnonzero(np.isin(rows, list(lines)))
-        numbers = np.full(len(contexts.ids), -1)
-        numbers[drawn] = np.arange(len(drawn))
-        more = rows[_covering(tokens, spans, merits, sources, numbers, taken)]
+        taken = picks[[row in lines for row in rows[picks].tolist()]]
+        more = rows[_covering(tokens, spans, merits, sources, is_drawn, taken)]
         return lines | dict(zip(more.tolist(), self._sentences(more), strict=True))
 
     def _read(self, rows: Array, gains: Array) -> dict[int, Example]:
@@ -193,6 +194,7 @@ def _unlike(
     spans: Array,
     merits: Array,
     is_content: Array,
+    is_drawn: Array,
     sources: Array,
     documents: Array,
     clusters: Array,
@@ -208,13 +210,16 @@ def _unlike(
         for row in range(len(tokens)):
             if merits[row] <= gains[count]:
                 continue
-            words, used = 1, 0.0
+            words, used, new = 1, 0.0, 0
             for column in range(spans[row, 0], spans[row, 1]):
                 word = tokens[row, column]
                 if is_content[word]:
                     weight = 3 if DISTANCES[column] == 1 else 1  # the same collocation again
                     words, used = words + weight, used + weight * is_used[word]
+                    new += is_drawn[word] and not is_used[word]
             gain = merits[row] * (1 - used / words) ** 2
+            if count >= _SHOWN:  # later examples also serve to show the drawn clues
+                gain *= 0.4 ** max(2 - new, 0)
             if gain > gains[count]:
                 picks[count], gains[count] = row, gain
         if not gains[count]:
@@ -234,25 +239,24 @@ def _unlike(
 
 @kernel
 def _covering(
-    tokens: Array, spans: Array, merits: Array, sources: Array, numbers: Array, taken: Array
+    tokens: Array, spans: Array, merits: Array, sources: Array, is_drawn: Array, taken: Array
 ) -> Array:
-    """More picks, of other sources, until all the words that have `numbers` are shown."""
-    is_shown, is_free = np.zeros(len(numbers) + 1, np.bool_), np.ones(len(tokens), np.bool_)
-    is_shown[-1] = True  # any other word
+    """More picks, of other sources, until all the drawn words are shown."""
+    is_wanted, is_free = is_drawn.copy(), np.ones(len(tokens), np.bool_)
     picks, count, done = np.empty(len(tokens), np.int64), len(taken), 0
     for at in range(count):
         picks[at] = taken[at]
     while done < count:
         for pick in picks[done:count]:
             for column in range(spans[pick, 0], spans[pick, 1]):
-                is_shown[numbers[tokens[pick, column]]] = True
+                is_wanted[tokens[pick, column]] = False
             for row in range(len(tokens)):
                 is_free[row] &= sources[row] != sources[pick]
         best, done = 0.0, count
         for row in range(len(tokens)):
             new = 0
             for column in range(spans[row, 0], spans[row, 1] * is_free[row]):
-                new += not is_shown[numbers[tokens[row, column]]]
+                new += is_wanted[tokens[row, column]]
             if new * new * merits[row] > best:
                 best, picks[done], count = new * new * merits[row], row, done + 1
     return picks[len(taken) : count]
