@@ -151,6 +151,11 @@ def _taught_again(before: Word, word: Word, new: Inventory, texts: Texts) -> Wor
     # What a user wrote of a sense must not go with it, so its examples stand in for labels.
     labelled = {identity(line) for line, _ in pairs}
     for sense in (sense for sense in _written(before) if sense.id not in ids):
+        if not sense.best_examples:
+            raise SettingError(
+                f"The entry of {listing([sense])} would be lost: the sense was not found again, "
+                "and has no example to be learned from. Choose one for it, or drop it."
+            )
         note(f"Not found again, and kept for its entry: {listing([sense])}.")
         pairs += [(line, sense) for line in sense.best_examples if identity(line) not in labelled]
     if not pairs:

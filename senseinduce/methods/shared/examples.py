@@ -70,7 +70,7 @@ class Sentences:
         hashes, is_stop = vocabulary.word_hashes[ids], vocabulary.is_stop[ids]
         is_odd = ~vocabulary.is_content[ids] & ~is_stop  # numbers and single letters
         factors = np.where(is_odd, 0.8, 1 - 0.15 * np.log10(ids / _COMMON + 1e-9).clip(0, 2))
-        factors[hashes == hash_words(own[-1:] or [""])] = 0.6
+        factors[hashes == hash_words([own[-1] if own else ""])] = 0.6
         pronouns, openers = _anaphors(contexts.index.language.code)
         factors[_among(hashes, pronouns)] = 0.7
         as_first = np.where(_among(hashes, openers), 0.25, 1)
