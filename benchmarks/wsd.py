@@ -14,7 +14,7 @@ from unittest.mock import patch
 import numpy as np
 
 import senseinduce as si
-from benchmarks.harness import DATA, WIKIPEDIA, WORK, product, table, usages
+from benchmarks.harness import DATA, WIKIPEDIA, WORK, product, table, usages, wikipedia
 from benchmarks.nltk_peer import Nltk
 from senseinduce.disambiguation import METHODS
 from senseinduce.disambiguation.foreign import LanguageCheck
@@ -30,6 +30,7 @@ from senseinduce.wordnet.relatedness import MEASURES
 XML = DATA / "report" / "all-words" / "ALL.data.xml"
 KEY = XML.with_name("ALL.gold.key.txt")
 TARGETS = {"blend": "67.5 (UKB: 67.3)", "first-sense": "65.2"}
+VOTES = ["lesk,extended-lesk,senserelate,density", "blend,pagerank,extended-lesk"]
 WINDOW = 7
 LONG_TEXT = 1_000_000  # words
 
@@ -58,6 +59,8 @@ def accuracy(wordnet):
     for name, settings in runs:
         if name == "selectional":
             settings["index"] = treebank()
+        if name == "compounds":
+            settings["index"] = wikipedia()
         bare = list(si.wsd(usages(XML), wordnet=wordnet, backoff=False, **settings))
         tags = answers[name] = [a if a.sense else b for a, b in zip(bare, firsts, strict=True)]
         by_pos = [f1([tag for tag in tags if tag.pos == pos]) for pos in "nvar"]
@@ -75,6 +78,21 @@ def accuracy(wordnet):
             for name in TARGETS
         ],
     )
+
+
+def partial_methods(wordnet=None):
+    """The methods that answer only some words, and votes, each beside the first sense there."""
+    wordnet, rows = wordnet or si.WordNet(), []
+    firsts = list(si.wsd(usages(XML), wordnet=wordnet, method="first-sense"))
+    for method in ("compounds", "iterative", "recursive-filtering", *VOTES):
+        index = {"index": wikipedia()} if method == "compounds" else {}
+        bare = si.wsd(usages(XML), wordnet=wordnet, method=method, backoff=False, **index)
+        pairs = list(zip(bare, firsts, strict=True))
+        chosen = [(a, b) for a, b in pairs if a.sense and len(wordnet.senses(a.lemma, a.pos)) > 1]
+        whole = f1([a if a.sense else b for a, b in pairs])
+        rows.append([method, whole, len(chosen), *map(f1, zip(*chosen, strict=True))])
+    header = ["Method", "F1", "Ambiguous words answered", "Right of those", "The first sense there"]
+    table("Methods that abstain, and votes, on report/all-words", header, rows)
 
 
 def senserelate_on_nltk(text, synsets, counts):
@@ -166,6 +184,7 @@ def languages():
 def main():
     wordnet = si.WordNet()
     accuracy(wordnet)
+    partial_methods(wordnet)
     languages()
     speed(wordnet)
 

@@ -1,4 +1,4 @@
-"""Fits the weights of `wsd`'s default method on tune/semcor.
+"""Fits the weights of `wsd`'s default method, and of `compounds`, on tune/semcor.
 
 WordNet's tag counts and its order of senses come from SemCor, so there the first sense is right
 far more often than in any new text, and a fit would learn to ignore the context. So the sample
@@ -8,13 +8,14 @@ which its labels have been taken out. The order of senses plays no part.
 
 import re
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 from scipy.optimize import minimize
 
-from benchmarks.harness import DATA, table, usages
+from benchmarks.harness import DATA, table, usages, wikipedia
 from senseinduce import Document, WordNet
+from senseinduce.disambiguation import compounds
 from senseinduce.disambiguation.base import Ballot
 from senseinduce.disambiguation.blend import WEIGHTS, Blend, BlendModel
 from senseinduce.runtime.arrays import offsets
@@ -48,7 +49,7 @@ def origins():
 class HeldOut:
     """SemCor as one text, whose `smoothed_counts` lack the labels of each word's fold."""
 
-    def __init__(self, lexicon, has_pos=True):
+    def __init__(self, lexicon, has_pos=True, only=lambda text: text.ambiguous):
         rows = usages(SEMCOR)
         asked = rows if has_pos else [replace(u, lemma=u.text[u.start : u.end]) for u in rows]
         marks = [Mark(usage, 0, origins()[usage.text]) for usage in asked]
@@ -68,7 +69,7 @@ class HeldOut:
         vars(text)["smoothed_counts"] = counts.clip(0.5)
 
         is_right = text.senses == gold[text.owners]
-        words = np.intersect1d(text.ambiguous, text.owners[is_right])
+        words = np.intersect1d(only(text), text.owners[is_right])
         self.text = text
         self.owners, self.candidates = text.candidates(words)
         self.firsts = bounds_of(self.owners, len(words))[:-1]
@@ -108,7 +109,7 @@ def features_of(blend, data):
     return list(named), np.column_stack([*named.values()])[data.candidates]
 
 
-def main():
+def blend_weights():
     network = Network.of(WordNet())
     blend, lexicon = BlendModel(network, Blend.window), Lexicon.of(network)
     sets = {"Tagged": HeldOut(lexicon), "Raw": HeldOut(lexicon, has_pos=False)}
@@ -141,6 +142,40 @@ def main():
             for name, scorer in scorers.items()
         ],
     )
+
+
+def compound_weights():
+    """The words that stand in compounds, with substitutes counted in Wikipedia."""
+    network = Network.of(WordNet())
+    model = compounds.CompoundModel(network, wikipedia())
+    data = HeldOut(Lexicon.of(network), only=lambda text: compounds.in_compounds(text)[0])
+    ballot = Ballot(data.text, *compounds.in_compounds(data.text))
+    named = {"count": np.log(data.text.smoothed_counts)}
+    named |= {name: ballot.total(each) for name, each in model.votes(data.text, ballot).items()}
+    features = np.column_stack([*named.values()])[data.candidates]
+    fitted = minimize(partial(data.loss, features), np.zeros(len(named)), jac=True).x
+    shipped = np.array([compounds.WEIGHTS[name] for name in named])
+    rows = [[name, f"{a:.2f}", b] for name, a, b in zip(named, fitted, shipped, strict=True)]
+    table("The weights of `compounds`", ["Feature", "Fitted", "Shipped"], rows)
+    scores = {
+        "Random": 0 * data.candidates,
+        "Role alone": features[:, 1],
+        "Substitution alone": features[:, 2],
+        "Role and substitution": features[:, 1:] @ shipped[1:],
+        "Most tagged sense, held out": features[:, 0],
+        "`compounds`, held out": features @ shipped,
+        "First sense, which has seen the labels": -data.candidates,
+    }
+    table(
+        f"Accuracy on the {len(data.firsts)} ambiguous nouns in tune/semcor's compounds",
+        ["Choice", "Accuracy"],
+        [[name, f"{data.accuracy(each):.1%}"] for name, each in scores.items()],
+    )
+
+
+def main():
+    blend_weights()
+    compound_weights()
 
 
 if __name__ == "__main__":

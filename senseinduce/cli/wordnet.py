@@ -20,7 +20,7 @@ lazy from senseinduce.workflows.wsd import write_senses
 app = Typer()
 
 *_others, _last = (name + " (the default)" * (name == DEFAULT) for name in METHODS)
-_METHODS = f"{', '.join(_others)} or {_last}."
+_METHODS = f"{', '.join(_others)} or {_last}. Several, joined by commas, vote."
 WordNetFolder = Annotated[
     Path | None,
     Option(metavar="DIR", help="WordNet's folder or zip; else WNSEARCHDIR, or the usual places."),
@@ -104,7 +104,7 @@ def wsd(
     ] = None,
     index: Annotated[
         Path | None,
-        Option("--index", metavar="INDEX", help="For selectional: a parsed corpus to learn from."),
+        Option("--index", metavar="INDEX", help="What compounds or selectional learns from."),
     ] = None,
     backoff: Annotated[
         bool, Option(help="With no evidence take the first sense, or else abstain.")

@@ -18,5 +18,8 @@ METHODS: Registry[WsdMethod] = Registry(
         "density": "density:Density",
         "selectional": "selectional:Selectional",
         "pagerank": "pagerank:PersonalisedPageRank",
+        "iterative": "iterative:Iterative",
+        "recursive-filtering": "filtering:RecursiveFiltering",
+        "compounds": "compounds:Compounds",
     },
 )

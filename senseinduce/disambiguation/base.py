@@ -47,7 +47,7 @@ type Weigh = Callable[[LexicalText], Weights]
 class WsdMethod(Settings, ABC):
     """A method is its frozen settings and one function."""
 
-    needs_index: ClassVar[bool] = False  # whether it learns from a parsed corpus
+    needs_index: ClassVar[bool] = False  # whether it learns from a corpus
 
     @classmethod
     def takes(cls, name: str) -> bool:

@@ -70,8 +70,7 @@ class BlendModel:
         odds = ballot.total(votes) + ORDER * np.log1p(text.lexicon.ranks[text.senses])
         for name, feature in self.features(text).items():
             odds += WEIGHTS[name] * feature
-        best = np.maximum.reduceat(odds, text.bounds[:-1])
-        return Weights(np.exp(odds - best[text.owners]), ballot, votes)
+        return Weights(np.exp(odds - text.best(odds)), ballot, votes)
 
     def votes(self, text: LexicalText, ballot: Ballot) -> dict[str, Array]:
         """[row] what each word of the sentence says for each sense."""

@@ -132,9 +132,8 @@ class Disambiguator:
         firsts, owners = text.bounds[:-1], text.owners
         weights = np.where(np.diff(text.bounds)[owners] == 1, 1, weighed.weights)
         if self._backoff:
-            is_silent = np.maximum.reduceat(weights, firsts) == 0
-            weights = np.where(is_silent[owners], first_sense(text).weights, weights)
-        best = np.maximum.reduceat(weights, firsts)[owners]
+            weights = np.where(text.best(weights) == 0, first_sense(text).weights, weights)
+        best = text.best(weights)
         # Of senses that tie, the commonest wins.
         tied = np.where(weights >= best * (1 - 1e-12), np.arange(len(weights)), len(weights))
         winners = np.minimum.reduceat(tied, firsts)

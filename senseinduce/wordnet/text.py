@@ -7,7 +7,7 @@ import numpy as np
 
 from senseinduce.runtime.arrays import Array, offsets
 from senseinduce.wordnet.lexicon import Lexicon
-from senseinduce.wordnet.network import runs
+from senseinduce.wordnet.network import bounds_of, runs
 
 
 @dataclass(frozen=True)
@@ -95,6 +95,20 @@ class LexicalText:
         """[candidate] its share of its word's weight."""
         totals = np.bincount(self.owners, weights)[self.owners]
         return np.asarray(weights / np.where(totals > 0, totals, 1))
+
+    def best(self, weights: Array) -> Array:
+        """[candidate] the greatest weight of its word."""
+        return np.asarray(np.maximum.reduceat(weights, self.bounds[:-1])[self.owners])
+
+    def as_targets(self) -> LexicalText:
+        """The same text, with every word a target."""
+        return replace(self, words=replace(self.words, is_target=np.ones(len(self.words), bool)))
+
+    def narrowed(self, is_kept: Array) -> LexicalText:
+        """The text with only these candidates, of which each word must have one."""
+        words = replace(self.words, entries=np.arange(len(self.words)))
+        bounds = bounds_of(self.owners[is_kept], len(words))
+        return replace(self, words=words, entry_bounds=bounds, entry_senses=self.senses[is_kept])
 
     def neighbours(self, window: int, *, across_sentences: bool = False) -> tuple[Array, Array]:
         """Each ambiguous target, paired with each other word in its window.

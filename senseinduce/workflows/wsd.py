@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import chain, islice
 from typing import Any
 
@@ -9,7 +10,9 @@ from senseinduce.corpus.index import Index
 from senseinduce.corpus.inputs import Inputs, check_keywords, each_input, open_index, open_inputs
 from senseinduce.corpus.parsing import Parser
 from senseinduce.disambiguation import DEFAULT, METHODS
+from senseinduce.disambiguation.base import WsdMethod
 from senseinduce.disambiguation.tagging import NOT_ENGLISH, NOT_IN_WORDNET, Disambiguator
+from senseinduce.disambiguation.vote import vote
 from senseinduce.io.frames import as_frame
 from senseinduce.io.labelling import answer_of, write_answers
 from senseinduce.io.outputs import Output
@@ -31,7 +34,7 @@ from senseinduce.workflows.tag import write_as_table
 def wsd(
     inputs: Inputs,
     *,
-    method: str = DEFAULT,
+    method: str | Iterable[str] = DEFAULT,
     measure: str | None = None,
     window: int | None = None,
     index: Index | PathLike | None = None,
@@ -46,10 +49,10 @@ def wsd(
 
     Args:
         inputs: As for `tag`, but no index. In running text, every content word is tagged.
-        method: The method's name, as `senseinduce wsd --help` lists them.
-        measure: The relatedness of synsets, for `senserelate`.
+        method: The method's name, as `senseinduce wsd --help` lists them; or several, which vote.
+        measure: The relatedness of synsets, for `senserelate` and `recursive-filtering`.
         window: How many content words to look at, counting the target.
-        index: The parsed corpus that `selectional` learns from.
+        index: The corpus that `compounds` learns from; a parsed one for `selectional`.
         seed: The seed of `random`.
         backoff: Whether a word with no evidence takes its first sense, or else none.
         parse: A spaCy model that tags the text first.
@@ -65,21 +68,7 @@ def wsd(
     >>> [tag.sense for tag in si.wsd(si.Document("A canoe.", "example"), wordnet=wordnet)]
     ['canoe%1:06:00::']
     """
-    kind = METHODS[method]
-    given = {"measure": measure, "window": window, "index": index}
-    given = {name: value for name, value in given.items() if value is not None}
-    for name in given:
-        if not kind.takes(name):
-            takers = (option("method", other) for other in METHODS if METHODS[other].takes(name))
-            raise SettingError(
-                f"The method {method} takes no {option(name)}. "
-                f"Leave it out, or give {' or '.join(takers)}."
-            )
-    if given.pop("index", None) is None and kind.needs_index:
-        raise SettingError(
-            f"The method {method} learns from a parsed corpus: give {option('index')}."
-        )
-    chosen = kind.configured(given | ({"seed": seed} if kind.takes("seed") else {}))
+    chosen = _methods(method, seed, {"measure": measure, "window": window, "index": index})
     corpus = None if index is None else open_index(index)
     database = open_wordnet(wordnet)
     parser = Parser(parse, "en") if parse else None
@@ -89,13 +78,35 @@ def wsd(
         first = list(islice(texts, 1))  # a missing file is reported before the long work
         network = Network.of(database)
         reader = Reader(Lexicon.of(network), stop_words)
-        weigh = chosen.prepare(network, corpus)
+        voters = [each.prepare(network, corpus) for each in chosen]
+        weigh = partial(vote, voters) if len(voters) > 1 else voters[0]
         tagger = Disambiguator(reader, weigh, backoff=backoff, parser=parser)
         yield from _reporting(tagger.tag(chain(first, texts)), tagger.foreign)
 
     check_keywords(reading)
     frame = as_frame(inputs, reading.get("text_field", "text"))
     return tag_frame(frame, tags) if frame else tags(each_input(inputs, **reading))
+
+
+def _methods(names: str | Iterable[str], seed: int, options: dict[str, Any]) -> list[WsdMethod]:
+    """Each method, with those of the options that it takes."""
+    names = names.split(",") if isinstance(names, str) else list(names)
+    kinds = [METHODS[name.strip()] for name in names or [""]]
+    given = {name: value for name, value in options.items() if value is not None}
+    for name in given:
+        if not any(kind.takes(name) for kind in kinds):
+            takers = (option("method", other) for other in METHODS if METHODS[other].takes(name))
+            raise SettingError(
+                f"The method {','.join(names)} takes no {option(name)}. "
+                f"Leave it out, or give {' or '.join(takers)}."
+            )
+    learners = [kind.name for kind in kinds if kind.needs_index]
+    if given.pop("index", None) is None and learners:
+        raise SettingError(
+            f"The method {learners[0]} learns from a corpus: give {option('index')}."
+        )
+    given["seed"] = seed
+    return [kind.configured({k: v for k, v in given.items() if kind.takes(k)}) for kind in kinds]
 
 
 def write_senses(tags: Iterable[Tag], output: Output) -> None:

@@ -115,7 +115,7 @@ def test_own_stop_words_replace_the_list(tag):
 
 @pytest.mark.parametrize("method", METHODS)
 def test_every_method_gives_well_formed_tags(tag, wordnet, treebank, method, monkeypatch):
-    options = {"method": method} | ({"index": treebank} if method == "selectional" else {})
+    options = {"method": method} | ({"index": treebank} if METHODS[method].needs_index else {})
     text = f"{RIVER} {MONEY} Women eat bass. Qzx!"
     tags = tag(text, **options)
     assert len(tags) == 15
