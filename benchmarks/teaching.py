@@ -163,8 +163,12 @@ def teaching():
     shown = [(n, v if isinstance(v, str) else f"{v:.3f}", target) for n, v, target in rows]
     table("Teaching", ["System", "Mean accuracy", "Target"], shown)
 
-    rows = [["maxent", f"{few[0]:.3f}", f"{everything:.3f}"]]
-    for learner in [name for name in LEARNERS if name != "maxent"]:
+    learners()
+
+
+def learners():
+    rows = []
+    for learner in LEARNERS:
         scores = (accuracy(taught(own, learner=learner)) for own in (suggested(), all_labels()))
         rows.append([learner, *(f"{score:.3f}" for score in scores)])
     table("Learners", ["Learner", "10 suggested labels", "All labels"], rows)

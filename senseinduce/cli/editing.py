@@ -104,7 +104,10 @@ def teach(
     word: Annotated[str | None, Option("--word", metavar="WORD", help="Teach only this.")] = None,
     learner: Annotated[
         str | None,
-        Option(metavar="NAME", help="maxent (at first), list, bayes, neighbours, tree or network."),
+        Option(
+            metavar="NAME",
+            help="maxent (at first), list, bayes, neighbours, tree, network or decomposable.",
+        ),
     ] = None,
     new: Annotated[bool, Option("--new", help="An unknown name adds a sense.")] = False,
     replace: Annotated[bool, Option("--replace", help="Keep only the senses named.")] = False,

@@ -41,7 +41,8 @@ def teach(
         seeds: The senses of `word` by name, each with words that occur near it.
         word: The only word to teach.
         index: An index, a corpus or a table of usages: unlabelled text that the labels spread to.
-        learner: maxent, list, bayes, neighbours, tree or network; else the word's last, or maxent.
+        learner: maxent, list, bayes, neighbours, tree, network or decomposable; else the word's
+            last, or maxent.
         new: Whether an unknown name adds a sense.
         replace: Whether only the senses named are left, as they are after seeds without `new`.
         bootstrap: Spreads labels by Yarowsky's algorithm, as seeds do, not between near usages.

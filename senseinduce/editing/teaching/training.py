@@ -18,6 +18,7 @@ lazy from sklearn.neural_network import MLPClassifier
 lazy from sklearn.tree import DecisionTreeClassifier
 
 from senseinduce.corpus.contexts import Contexts
+from senseinduce.editing.teaching.decomposable import decomposable
 from senseinduce.graphs.clustering import nearest_neighbours
 from senseinduce.models.encoders.base import DenseEncoder, Encoder
 from senseinduce.models.encoders.collocations import CollocationEncoder, Features
@@ -295,6 +296,7 @@ LEARNERS = {
     "neighbours": Learner(neighbours, True),
     "tree": Learner(decision_tree, False),
     "network": Learner(network, True),
+    "decomposable": Learner(lambda training: decomposable(training.present, training.votes), False),
 }
 DEFAULT = "maxent"
 

@@ -11,5 +11,6 @@ _PATHS = {
     "neighbours": "classifiers:NearestNeighbours",
     "tree": "classifiers:DecisionTree",
     "decision-list": "classifiers:DecisionList",
+    "paired-odds": "classifiers:PairedOdds",
 }
 SCORERS: Registry[Scorer] = Registry("scorer", __name__, _PATHS)

@@ -50,11 +50,36 @@ class Perceptron(Classifier):
         logits += self.biases
         if self.output.size:
             logits = combine(np.maximum(logits, 0), self.output[:-1]) + self.output[-1]
-        odds = np.exp(logits - logits.max(axis=1, keepdims=True))
-        return np.asarray(odds / odds.sum(axis=1, keepdims=True))
+        return _probabilities(logits)
 
     def leanings(self) -> Array:
         return self.weights @ self.output[:-1] if self.output.size else self.weights
+
+
+@dataclass(frozen=True)
+class PairedOdds(Classifier):
+    """A softmax over the collocations that are present, and over some pairs of them."""
+
+    schema = Schema("pairs biases weights pair_weights")
+
+    pairs: Array  # [pair, 2] collocations
+    biases: Array
+    weights: Array  # [collocation, sense]
+    pair_weights: Array  # [pair, sense]
+
+    def score(self, features: Any) -> Array:
+        present = features.matrix(len(self.weights), is_binary=True)
+        both = present[:, self.pairs[:, 0]].multiply(present[:, self.pairs[:, 1]]).tocsr()
+        logits = multiply(present, self.weights) + multiply(both, self.pair_weights)
+        return _probabilities(logits + self.biases)
+
+    def leanings(self) -> Array:
+        return self.weights
+
+
+def _probabilities(logits: Array) -> Array:
+    odds = np.exp(logits - logits.max(axis=1, keepdims=True))
+    return np.asarray(odds / odds.sum(axis=1, keepdims=True))
 
 
 @dataclass(frozen=True)
