@@ -143,6 +143,10 @@ def induction(
     distill: Annotated[
         bool, Option("--distill", help="Teach a tagger that never needs the language model.")
     ] = False,
+    translations: Annotated[
+        str | None,
+        Option(metavar="FIELD", help="Part and name the senses by the translations in this field."),
+    ] = None,
     settings: Annotated[
         list[str] | None,
         Option("--set", metavar="NAME=VALUE", help="A method's setting; see below."),
@@ -152,7 +156,7 @@ def induction(
     shorthands = {"granularity": granularity, "model": model, "distill": distill}
     chosen = dict(pairs("--set", settings)) | {name: v for name, v in shorthands.items() if v}
     plain = {"senses": senses, "background": background, "seed": seed, "stability": stability}
-    return plain | {"settings": chosen, "preset": preset}
+    return plain | {"settings": chosen, "preset": preset, "translations": translations}
 
 
 def forms(given: list[str] | None) -> list[str] | dict[str, list[str]]:

@@ -307,7 +307,7 @@ def field_of(name: str, records: Iterable[Record]) -> Field:
     """As `read_field`, for a sample of documents, all of which may lack it."""
     if (key := fold(name)) in ("year", "decade"):
         return _field(name, _years(key, records), records)
-    return _field(name, _folder if key == "folder" else _stored(key), records)
+    return _field(name, _folder if key == "folder" else stored_text(key), records)
 
 
 def report_ambiguous_dates(sample: Iterable[Record], records: Iterable[Record]) -> None:
@@ -327,7 +327,10 @@ def _field(name: str, text: Callable[[Record], str], records: Iterable[Record]) 
     return Field(name, Counter(map(text, records)), text)
 
 
-def _stored(key: str) -> Callable[[Record], str]:
+def stored_text(field: str) -> Callable[[Record], str]:
+    """From a record to its text in a field that is not derived; "" where it lacks it."""
+    key = fold(field)
+
     def text(record: Record) -> str:
         if key == "id":
             return str(record[0])
@@ -340,12 +343,12 @@ def _stored(key: str) -> Callable[[Record], str]:
 
 
 def _folder(record: Record) -> str:
-    return _stored("folder")(record) or _stored("file")(record).rpartition("/")[0]
+    return stored_text("folder")(record) or stored_text("file")(record).rpartition("/")[0]
 
 
 def _years(key: str, records: Iterable[Record]) -> Callable[[Record], str]:
     """A record's own year or decade; or that of its date, which stands as it is if it has none."""
-    own = _stored(key)
+    own = stored_text(key)
     if all(map(own, records)):
         return own
     if key == "decade":
@@ -374,9 +377,9 @@ def _date_field(records: Iterable[Record], is_needed: bool) -> Field | None:
     """The field `date`; or, if it `is_needed`, the only one that holds dates."""
     names = field_names(records)
     if "date" in names:
-        return _field("date", _stored("date"), records)
+        return _field("date", stored_text("date"), records)
     others = [n for key, n in names.items() if is_needed and key not in ("year", "decade")]
-    fields = [_field(name, _stored(fold(name)), records) for name in others]
+    fields = [_field(name, stored_text(fold(name)), records) for name in others]
     dated = [field for field in fields if field.kind == "date"]
     if len(dated) > 1:
         choices = " and ".join(repr(field.name) for field in dated)

@@ -29,11 +29,11 @@ def numbered(rows: Iterable[Usage]) -> list[Usage]:
     return [replace(usage, id=n) if usage.id == "" else usage for n, usage in enumerate(rows, 1)]
 
 
-def documents_of(rows: Sequence[Usage]) -> list[Document]:
+def documents_of(rows: Sequence[Usage], columns: Sequence[str] = ()) -> list[Document]:
     """Under distinct ids: rows that share their id and their text would be indexed as one."""
     uses = Counter(str(usage.id) for usage in rows)
     return [
-        usage.as_document(f"{usage.id}~{n}" if uses[str(usage.id)] > 1 else str(usage.id))
+        usage.as_document(f"{usage.id}~{n}" if uses[str(usage.id)] > 1 else str(usage.id), columns)
         for n, usage in enumerate(rows, 1)
     ]
 

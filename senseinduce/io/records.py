@@ -1,6 +1,7 @@
 """Plain records: the documents and usages that readers yield, and their parts of speech."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -84,10 +85,15 @@ class Usage:
     place: str = field(default="", compare=False, repr=False)
     misplaced: str | None = field(default=None, compare=False, repr=False)
 
-    def as_document(self, id: str) -> Document:
-        """Its text, in which its word stays whole even where the script has no spaces."""
+    def as_document(self, id: str, columns: Iterable[str] = ()) -> Document:
+        """Its text, in which its word stays whole even where the script has no spaces.
+
+        Those of its `columns` that hold text become fields.
+        """
         span = self.start or 0, self.end or 0
-        return Document(self.text, id, word=span if self.text[slice(*span)] == self.lemma else ())
+        word = span if self.text[slice(*span)] == self.lemma else ()
+        fields = {name: text for name in columns if isinstance(text := self.row.get(name), str)}
+        return Document(self.text, id, fields, word=word)
 
 
 @lru_cache(maxsize=4096)

@@ -71,8 +71,9 @@ class Tagger:
             if isinstance(batch[0], Document):
                 index, tagged = self._tag_documents(cast(list[Document], batch))
                 return tagged.tags(index)
-            index = Index.of([u.as_document("") for u in cast(list[Usage], batch)], language)
-            return self.tag_usages(index, cast(list[Usage], batch))
+            usages = cast(list[Usage], batch)  # whose rows may hold translations
+            index = Index.of([usage.as_document("", usage.row) for usage in usages], language)
+            return self.tag_usages(index, usages)
 
         language = self._inventory.language
         texts = checked(texts, language, self._inventory.forms_of)

@@ -8,14 +8,15 @@ from typing import Any, NamedTuple, Unpack
 from senseinduce.corpus.language import code_of
 from senseinduce.corpus.offsets import checked
 from senseinduce.corpus.usage_tables import by_word, documents_of, numbered
+from senseinduce.corpus.values import fold
 from senseinduce.io.frames import Tabular, as_frame
 from senseinduce.io.given import each_given
 from senseinduce.io.memory import wrong_type
 from senseinduce.io.reading import read_usages
 from senseinduce.io.records import Document, Usage
-from senseinduce.runtime.errors import InputError
+from senseinduce.runtime.errors import InputError, SettingError
 from senseinduce.runtime.files import PathLike
-from senseinduce.runtime.reporting import note, option
+from senseinduce.runtime.reporting import listed, note, option
 from senseinduce.senses.frames import usage_tags
 from senseinduce.senses.inventory import Inventory
 from senseinduce.senses.sense import Tag
@@ -65,7 +66,8 @@ def cluster(
     if not rows:
         raise InputError(f"{name} holds no usages. Give rows with a lemma and a text.")
     rows = numbered(rows)
-    inducer = replace(open_inducer(documents_of(rows), name=name, **given), fewest=1, is_table=True)
+    documents = documents_of(rows, _columns_named(given.get("translations"), rows))
+    inducer = replace(open_inducer(documents, name=name, **given), fewest=1, is_table=True)
     index = inducer.index
     rows = list(checked(rows, index.language))
     may_borrow = inducer.background is index and inducer.method.uses_background
@@ -94,6 +96,18 @@ def cluster(
         )
     tags = list(with_summary(tags))
     return Clustered(usage_tags(frame, tags) if frame else tags, inventory)
+
+
+def _columns_named(field: str | None, rows: list[Usage]) -> list[str]:
+    if field is None:
+        return []
+    columns = dict.fromkeys(name for usage in rows for name in usage.row)
+    if not (found := [name for name in columns if fold(name) == fold(field)]):
+        raise SettingError(
+            f"The table has no column {field!r} of translations. Its columns are: "
+            f"{listed(list(columns), 20) or 'none'}."
+        )
+    return found
 
 
 def _usages(given: Any, reading: Mapping[Any, Any]) -> Iterator[Usage]:

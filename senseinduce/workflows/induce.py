@@ -22,7 +22,9 @@ from senseinduce.runtime.reporting import listener, note, option
 from senseinduce.senses.adding import check_edits, check_language
 from senseinduce.senses.inventory import Inventory, as_inventory, check_inventory_output, stored_at
 from senseinduce.senses.word import Word
+lazy from senseinduce.corpus.bitext import Bitext
 lazy from senseinduce.editing.keeping import carry_over
+lazy from senseinduce.methods.translations import Translations
 
 
 class InductionOptions(Reading, total=False):
@@ -36,6 +38,7 @@ class InductionOptions(Reading, total=False):
     settings: Mapping[str, Any] | None
     preset: str
     stability: bool
+    translations: str | None
 
 
 def induce(
@@ -70,6 +73,8 @@ def induce(
         settings: The method's settings, such as `{"granularity": "fine"}`.
         preset: `default`, or `paper` for the method's published settings.
         stability: Whether to measure how well each sense holds over resamples.
+        translations: The field that holds each text's translation, which then parts and names
+            the senses. The method only says how contexts are seen: by the model, or by counts.
 
     Returns:
         The senses of each word. Nothing is saved.
@@ -173,12 +178,18 @@ def open_inducer(
     settings: Mapping[str, Any] | None = None,
     preset: str = "default",
     stability: bool = False,
+    translations: str | None = None,
     **reading: Unpack[Reading],
 ) -> Inducer:
     """Check the `InductionOptions`, and only then read the corpus."""
-    chosen, *others = methods_for(method, settings, preset)
+    methods = methods_for(method, settings if translations is None else None, preset)
+    if translations is not None:
+        methods = [Translations.like(each, translations, settings or {}) for each in methods]
+    chosen, *others = methods
     check_numbers(senses, seed)
     index, lender = open_corpus(source, background, lang, **reading)
+    if isinstance(chosen, Translations):
+        Bitext.of(index, chosen.field, chosen.lang)  # which refuses a field that no document has
     assess = with_stability if stability else None
     return Inducer(
         index, lender, chosen, senses, seed, assess=assess, fallback=next(iter(others), None)

@@ -16,5 +16,6 @@ _OTHERS = {
     "words": "collocations:WordEncoder",
     "evidence": "collocations:CollocationEncoder",
     "substitutes": "first_substitutes:FirstSubstituteEncoder",
+    "translated": "translated:TranslatedEncoder",
 }
 ENCODERS: Registry[Encoder] = Registry("encoder", __name__, DENSE | _OTHERS)
