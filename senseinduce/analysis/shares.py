@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from senseinduce.corpus.fields import field_of
+from senseinduce.corpus.fields import field_of, fold_name
 from senseinduce.corpus.values import fold
 from senseinduce.runtime.arrays import Array
 from senseinduce.senses.word import Word
@@ -90,7 +90,8 @@ def fields_of(word: Word) -> dict[str, int]:
     """The metadata fields of its documents, and how many values each has."""
     spellings: dict[str, str] = {}
     values = defaultdict(set)
-    for _, metadata in word.documents:
-        for name, value in metadata.items():
-            values[spellings.setdefault(fold(name), name)].add(fold(value))
+    for name, value in dict.fromkeys(
+        pair for _, fields in word.documents for pair in fields.items()
+    ):
+        values[spellings.setdefault(fold_name(name), name)].add(fold(value))
     return {name: len(distinct) for name, distinct in values.items()}

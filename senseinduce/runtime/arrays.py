@@ -27,6 +27,18 @@ _ALIGNMENT = 64
 
 def write_arrays(path: Path, arrays: Mapping[str, Array]) -> str:
     """Write the file and return its checksum."""
+    checksum, pieces = _laid_out(arrays)
+    with path.open("wb") as file:
+        file.writelines([_MARK, checksum, *pieces])
+    return checksum.hex()
+
+
+def checksum_of(arrays: Mapping[str, Array]) -> str:
+    """What `write_arrays` would return."""
+    return _laid_out(arrays)[0].hex()
+
+
+def _laid_out(arrays: Mapping[str, Array]) -> tuple[bytes, list[memoryview]]:
     header, body, offset = {}, [], 0
     for name, array in arrays.items():
         header[name] = (array.dtype.str, array.shape, offset)
@@ -39,9 +51,7 @@ def write_arrays(path: Path, arrays: Mapping[str, Array]) -> str:
     checksum = xxhash.xxh3_64()
     for piece in pieces:
         checksum.update(piece)
-    with path.open("wb") as file:
-        file.writelines([_MARK, checksum.digest(), *pieces])
-    return checksum.hexdigest()
+    return checksum.digest(), pieces
 
 
 def read_arrays(path: Path, *, verify: bool = True, checksum: str | None = None) -> Arrays:

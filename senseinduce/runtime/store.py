@@ -21,7 +21,7 @@ lazy import fcntl
 import orjson
 import xxhash
 
-from senseinduce.runtime.arrays import Array, Arrays, read_arrays, write_arrays
+from senseinduce.runtime.arrays import Array, Arrays, checksum_of, read_arrays, write_arrays
 from senseinduce.runtime.cache import user_cache
 from senseinduce.runtime.errors import StoreError
 from senseinduce.runtime.files import PathLike, locked, open_plain, replacing, writing
@@ -161,9 +161,20 @@ class Draft:
         self.kind = kind
         self._is_temporary = is_temporary
         self._parts: dict[str, list[int] | None] = {}
+        self._spared: Mapping[str, list[int]] = {}
+
+    def spare_unchanged(self) -> None:
+        """Have `add` not write again a part that the store holds and nobody has touched."""
+        self._spared = _manifest(self.path / MANIFEST).get("parts", {})
 
     def add(self, role: str, arrays: Mapping[str, Array]) -> str:
         """Write a part and return its name. Threads and other processes may call this at once."""
+        if self._spared and (
+            stamp := self._spared.get(part := f"{role}-{checksum_of(arrays)}.arrays")
+        ):
+            with writing(self.path):
+                if _stamp(self.path / part) == stamp:
+                    return self.keep(part)
         scratch = self.path / f"draft-{secrets.token_hex(8)}.arrays"
         with writing(self.path):
             part = f"{role}-{write_arrays(scratch, arrays)}.arrays"

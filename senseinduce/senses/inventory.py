@@ -101,6 +101,8 @@ class Inventory(Mapping[str, Word]):
         with drafting(path, INVENTORY) as draft:
             folder, stored = Path(path).resolve(), None if replace else stored_at(path)
             seen = self._seen.get(folder, lambda name: None)
+            if stored:
+                draft.spare_unchanged()  # the word space is most of it
             write_contents(draft, added(ours, stored, seen, Path(path)) if stored else ours)
             del stored  # so that its parts are swept now
         self._seen[folder] = {name: digest(ours, name) for name in self}.get

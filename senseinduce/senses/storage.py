@@ -12,6 +12,7 @@ from dataclasses import replace
 from functools import cache, lru_cache, partial
 from itertools import batched, pairwise
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import orjson
@@ -50,7 +51,7 @@ EXAMPLE = Schema("text start end document offset metadata clues cluster page")
 MATCH = Schema("key gloss score")
 GRAPH = Schema("words weights clusters hubs edges")
 USAGES = Schema("shards firsts lasts clusters confidences documents points")
-_LABEL = Schema("text start end document cluster")  # stored as a list, in this order
+_LABEL = Schema("text start end document cluster clues")  # stored as a list, in this order
 _RECORDS = {Target: TARGET, Example: EXAMPLE, Match: MATCH, WordGraph: GRAPH}
 # What an earlier state leaves out where the next has the same, and what stands in for it.
 _SHARED: dict[str, dict[str, Any]] = {
@@ -62,6 +63,9 @@ _SHARED: dict[str, dict[str, Any]] = {
 _SHORT = 200  # numbers; an array of no more is not worth splitting into planes
 _BLOCK_WORDS = 64
 _OPEN_BLOCKS = 16  # each holds a file descriptor
+# Earlier states never change. Each is packed and unpacked once, so that edits do not grow slower.
+_OPEN_STATES = 256
+_stored_states: WeakKeyDictionary[Word, tuple[list[str], Arrays]] = WeakKeyDictionary()
 
 
 class _Saved:
@@ -240,7 +244,7 @@ def _pack_teaching(word: Word) -> Arrays:
 def _unpack_teaching(extras: Arrays) -> dict[str, Any]:
     rows = orjson.loads(zstandard.decompress(extras["labels"].data)) if "labels" in extras else ()
     return {
-        "labels": tuple(Example(**_LABEL.load_row(row)) for row in rows),
+        "labels": tuple(Example(**_LABEL.load_row(_frozen(row))) for row in rows),
         "learner": unpack_words(extras["learner"])[0] if "learner" in extras else "",
     }
 
@@ -253,19 +257,28 @@ def _pack_history(word: Word) -> Arrays:
             for name, blanks in _SHARED.items()
             if all(getattr(state, field) is getattr(later, field) for field in blanks)
         ]
-        for name in shared:
-            state = replace(state, **_SHARED[name])
-        arrays |= prefixed(f"past/{number}", pack_word(state) | {"shared": pack_words(shared)})
+        was_shared, stored = _stored_states.get(state, (None, {}))
+        if was_shared != shared:
+            blanks = {field: blank for name in shared for field, blank in _SHARED[name].items()}
+            stored = pack_word(replace(state, **blanks))
+        arrays |= prefixed(f"past/{number}", stored | {"shared": pack_words(shared)})
     return arrays
 
 
 def _unpack_history(word: Word, past: Arrays) -> tuple[Word, ...]:
     states = [word]
     for number in reversed(range(sum(name.endswith("/shared") for name in past))):
-        shared = (f for name in unpack_words(past[f"{number}/shared"]) for f in _SHARED[name])
-        later = {field: getattr(states[-1], field) for field in shared}
-        states.append(replace(unpack_word(from_block(past, number)), **later))
+        shared, stored = unpack_words(past[f"{number}/shared"]), from_block(past, number)
+        later = {field: getattr(states[-1], field) for name in shared for field in _SHARED[name]}
+        states.append(replace(_past_state(*(half.tobytes() for half in stored.values())), **later))
+        _stored_states[states[-1]] = shared, stored
     return tuple(states[:0:-1])
+
+
+@lru_cache(_OPEN_STATES)
+def _past_state(*halves: bytes) -> Word:
+    arrays = (np.frombuffer(half, np.uint8) for half in halves)
+    return unpack_word(dict(zip(_HALVES, arrays, strict=True)))
 
 
 def _compress(record: dict[str, Any], arrays: Arrays) -> Array:
