@@ -39,6 +39,12 @@ class Occurrences:
     def __getitem__(self, rows: Array | slice) -> Occurrences:
         return Occurrences(self.shards[rows], self.firsts[rows], self.lasts[rows])
 
+    @property
+    def places(self) -> tuple[Array, Array]:
+        """First and last tokens, as numbers that rise through the whole corpus."""
+        origins = self.shards.astype(np.int64) << 32
+        return origins + self.firsts, origins + self.lasts
+
     @staticmethod
     def joined(parts: Iterable[Occurrences]) -> Occurrences:
         runs = (np.array([part.shards, part.firsts, part.lasts]) for part in parts)

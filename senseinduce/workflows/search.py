@@ -2,18 +2,19 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
 from senseinduce.corpus.concordance import Example, lines_of
-from senseinduce.corpus.contexts import REACH, Contexts, contexts_of
+from senseinduce.corpus.contexts import contexts_of
 from senseinduce.corpus.index import Index
 from senseinduce.corpus.inputs import Inputs
-from senseinduce.corpus.lookup import absence, resolve, split
+from senseinduce.corpus.lookup import split
 from senseinduce.corpus.metadata import check_where
-from senseinduce.corpus.occurrences import Occurrences, Where, find
+from senseinduce.corpus.narrowing import ranks_beside, terms_of, with_terms
+from senseinduce.corpus.occurrences import Occurrences, Where
 from senseinduce.io.frames import Frame, Tabular, library_of
 from senseinduce.io.memory import string
 from senseinduce.runtime.arrays import Array
@@ -34,8 +35,6 @@ _BATCH = 1000  # usages, whose features fit in the processor's cache
 _LISTED = 0.15  # what it adds that a sense has the very word, against a cosine
 LEAST_FIT = 0.25  # of a sense to a field; chosen by benchmarks/teaching.py
 _PUNCTUATION = "\"“”„«»'().,;:?!"
-_PHRASE = re.compile(r'["“„«»]([^"“”„«»]*\w[^"“”„«»]*)["“”«»]')
-_SORTING_WORDS = 3
 _COLUMNS = {
     **dict.fromkeys(["id", "lemma", "pos", "sense", "label", "guess"], str),
     "confidence": float,
@@ -102,36 +101,23 @@ def search(
         wanted = [_about(word, about, texts.lending_space(inventory))]
 
     found = texts.occurrences(word, where)
-    needed = [part for keyword in keywords for part in resolve(index, keyword).words]
-    ids = [index.vocabulary.word_id(part) for part in needed]
-    if None in ids:
-        absent = needed[ids.index(None)]
-        note(absence(index, absent, resolve(index, absent), None))
+    found = found[with_terms(index, word.target, found, keywords, phrases)]
 
-    exact = [_Phrase.of(index, phrase, word, found) for phrase in phrases]
-
-    def judge(rows: slice) -> tuple[Array, Array, Array, Array]:
+    def judge(rows: slice) -> tuple[Array, Array]:
         contexts = contexts_of(index, found[rows], with_sources=False)
-        kept = np.arange(len(contexts))
-        for phrase in exact:
-            near = np.flatnonzero(phrase.fits(contexts))
-            kept, contexts = kept[near], contexts[near]
-        for id in ids:
-            near = np.flatnonzero(contexts.per_token(contexts.ids == id).any(axis=1))
-            kept, contexts = kept[near], contexts[near]
         predicted = word.predict(contexts, inventory.origin(word).space)
         confidences = predicted.confidences
-        predicted_senses = np.where(confidences < threshold, -1, predicted.senses)
-        return rows.start + kept, predicted_senses, confidences, _words_beside(contexts, sort)
+        return np.where(confidences < threshold, -1, predicted.senses), confidences
 
     batches = parallel_map(judge, slices(len(found), _BATCH) or [slice(0, 0)])
-    rows, predicted_senses, confidences, beside = map(np.concatenate, zip(*batches, strict=True))
-    order = _in_order(index, sort, confidences, beside)
+    predicted_senses, confidences = map(np.concatenate, zip(*batches, strict=True))
+    beside = ranks_beside(index, found, sort) if sort in ("left", "right") else []
+    order = np.arange(len(found)) if sort == "corpus" else np.lexsort([-confidences, *beside[::-1]])
     groups = []
     for each in wanted:
         members = order[predicted_senses[order] == (word.senses.index(each) if each else -1)]
         if each or len(members):
-            groups.append(Hits(each, index, found[rows[members]], confidences[members]))
+            groups.append(Hits(each, index, found[members], confidences[members]))
     return Results(word, keywords, tuple(groups), phrases, texts.frame)
 
 
@@ -158,29 +144,9 @@ class Results:
         >>> next(si.search(index, "bass", senses).rows(slice(1)))["sense"]
         'bass#1'
         """
-        choices = legend(self.word)
         for group in self.groups:
             for line, confidence in group.lines(page):
-                text, start, end = line.text, line.start, line.end
-                row = {
-                    "id": line.id,
-                    "lemma": self.word.lemma,
-                    "pos": self.word.target.pos or None,
-                    "sense": group.sense and group.sense.id,
-                    "label": group.sense and group.sense.label,
-                    "guess": group.sense and group.sense.id,  # shows if `sense` was corrected
-                    "confidence": confidence,
-                    "left": text[:start],
-                    "match": text[start:end],
-                    "right": text[end:],
-                    "document": line.document,
-                    **({"page": line.page} if line.page else {}),
-                    "text": text,
-                    "start": start,
-                    "end": end,
-                    "choices": choices,
-                }
-                yield row | {f"document_{name}": value for name, value in line.metadata.items()}
+                yield hit_row(self.word, group.sense, line, confidence)
 
     def to_frame(self, like: Tabular | str | None = None) -> Any:
         """Return `rows` as a data frame. Hits in a frame are of its kind, and under its index.
@@ -236,45 +202,27 @@ class Hits:
             yield line, round(confidence, 4)
 
 
-@dataclass(frozen=True)
-class _Phrase:
-    """Where some forms stand side by side: the first and last token of each run, as `_places`."""
-
-    firsts: Array
-    lasts: Array
-    holds_word: bool
-
-    @classmethod
-    def of(cls, index: Index, phrase: str, word: Word, hits: Occurrences) -> _Phrase:
-        runs, _ = find(index, resolve(index, phrase, [phrase]), with_repeats=True)
-        if not len(runs):
-            note(f"The phrase {phrase!r} is not in the corpus.")
-        ends = (-np.inf, np.inf)  # so that every hit has a run on each side
-        firsts, lasts = (np.insert(x.astype(float), [0, len(x)], ends) for x in _places(runs))
-        holding = cls(firsts, lasts, holds_word=True)
-        has_lemmas = set(word.target.words) <= set(resolve(index, phrase).words)
-        return replace(holding, holds_word=has_lemmas or bool(holding._covers(hits).any()))
-
-    def fits(self, contexts: Contexts) -> Array:
-        """[hit] whether it is inside the phrase or, if the phrase lacks the word, near it."""
-        if self.holds_word:
-            return self._covers(contexts.occurrences)
-        firsts, lasts = _places(contexts.occurrences)
-        before = firsts - self.firsts[self.firsts.searchsorted(firsts) - 1]
-        after = self.lasts[self.lasts.searchsorted(lasts, "right")] - lasts
-        is_seen = contexts.tokens >= 0
-        left, right = is_seen[:, :REACH].sum(axis=1), is_seen[:, REACH:].sum(axis=1)
-        return np.asarray((before <= left) | (after <= right))
-
-    def _covers(self, hits: Occurrences) -> Array:
-        firsts, lasts = _places(hits)
-        return np.asarray(lasts <= self.lasts[self.firsts.searchsorted(firsts, "right") - 1])
-
-
-def _places(runs: Occurrences) -> tuple[Array, Array]:
-    """First and last tokens, as numbers that rise through the whole corpus."""
-    origins = runs.shards.astype(np.int64) << 32
-    return origins + runs.firsts, origins + runs.lasts
+def hit_row(word: Word, sense: Sense | None, line: Example, confidence: float) -> dict[str, Any]:
+    text, start, end = line.text, line.start, line.end
+    row = {
+        "id": line.id,
+        "lemma": word.lemma,
+        "pos": word.target.pos or None,
+        "sense": sense and sense.id,
+        "label": sense and sense.label,
+        "guess": sense and sense.id,  # shows if `sense` was corrected
+        "confidence": confidence,
+        "left": text[:start],
+        "match": text[start:end],
+        "right": text[end:],
+        "document": line.document,
+        **({"page": line.page} if line.page else {}),
+        "text": text,
+        "start": start,
+        "end": end,
+        "choices": legend(word),
+    }
+    return row | {f"document_{name}": value for name, value in line.metadata.items()}
 
 
 def _parse(query: str, inventory: Inventory) -> tuple[Word, tuple[str, ...], tuple[str, ...]]:
@@ -282,8 +230,7 @@ def _parse(query: str, inventory: Inventory) -> tuple[Word, tuple[str, ...], tup
 
     The word is the longest run that the inventory knows: outside the phrases, or else in one.
     """
-    pieces = _PHRASE.split(string(query, "The query"))
-    loose, phrases = " ".join(pieces[::2]).split(), tuple(map(tidy, pieces[1::2]))
+    loose, phrases = terms_of(string(query, "The query"))
     for terms in (loose, *map(str.split, phrases)):
         for size in range(len(terms), 0, -1):
             for start in range(len(terms) - size + 1):
@@ -293,22 +240,6 @@ def _parse(query: str, inventory: Inventory) -> tuple[Word, tuple[str, ...], tup
                     return word, tuple(others), phrases
     shown = ", ".join(list(inventory)[:20]) + ", ..." * (len(inventory) > 20)
     raise UnknownWordError(f"No word of {query!r} is in this inventory, which has: {shown}.")
-
-
-def _words_beside(contexts: Contexts, sort: str) -> Array:
-    """[hit, distance] the words to sort by, as the index numbers them; -1 for none."""
-    steps = np.arange(_SORTING_WORDS * (sort in ("left", "right")))
-    columns = REACH - 1 - steps if sort == "left" else REACH + steps
-    return np.append(contexts.ids, -1)[contexts.tokens[:, columns]]
-
-
-def _in_order(index: Index, sort: str, confidences: Array, beside: Array) -> Array:
-    if sort == "corpus":
-        return np.arange(len(confidences))
-    ids, inverse = np.unique(beside, return_inverse=True)
-    spellings = [index.vocabulary.words[id] if id >= 0 else "" for id in ids.tolist()]
-    ranks = np.argsort(np.argsort(spellings))[inverse.reshape(beside.shape)]
-    return np.lexsort([-confidences, *ranks.T[::-1]])
 
 
 def fits_to(description: str, word: Word, inventory: Inventory) -> list[float]:
