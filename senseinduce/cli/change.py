@@ -32,6 +32,9 @@ def change(
     against: Annotated[
         str | None, Option(metavar="OTHER", help="Compare with another index, corpus or table.")
     ] = None,
+    follow: Annotated[
+        Path | None, Option(metavar="SENSES", help="Count these senses, in place of new ones.")
+    ] = None,
     forms: options.Forms = None,
     top: Annotated[
         int | None, Option(metavar="N", help="How many words to list: 30 of a corpus.")
@@ -68,6 +71,7 @@ def change(
         by=by,
         periods=",".join(periods) if periods else None,
         against=against,
+        follow=follow,
         forms=options.forms(forms),
         top=top,
         limit=limit,

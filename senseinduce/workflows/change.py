@@ -26,6 +26,7 @@ from senseinduce.runtime.errors import ModelError, SettingError, UnknownWordErro
 from senseinduce.runtime.files import PathLike
 from senseinduce.runtime.parallel import parallel_map, serial_blas
 from senseinduce.runtime.reporting import counted, listed, note, option
+from senseinduce.senses.inventory import Inventory, as_inventory
 from senseinduce.senses.word import Word
 from senseinduce.vectors.space import Space
 from senseinduce.workflows.induce import forms_by_word, methods_for
@@ -49,6 +50,7 @@ def change(
     periods: str | Iterable[str | int | range] | None = None,
     against: Inputs | None = None,
     forms: Sequence[str] | Mapping[str, Sequence[str]] | None = None,
+    follow: Inventory | PathLike | None = None,
     top: int | None = None,
     limit: int | None = None,
     sample: int | None = None,
@@ -72,6 +74,8 @@ def change(
         by: The metadata field that makes the groups. Dates and numbers get round periods.
         periods: The groups, as values or ranges of that field: `"1790..1899,1945..2021"`.
         against: In place of `by`, another corpus to compare with.
+        follow: An inventory whose senses, as edited, are counted in place of new ones. The words
+            are then its own, by default all.
         top: How many words to return: of a corpus, 30 by default.
         limit: How many of a corpus's commonest words to screen: 2,000 by default.
         sample: The most usages of a word to read from each group: up to 200 by default.
@@ -97,6 +101,12 @@ def change(
     if words is not None and not typed:
         raise UnknownWordError("Name at least one word; or leave out the list, to rank them all.")
     forms = forms_by_word(typed, forms)
+    followed = None if follow is None else as_inventory(follow)
+    if followed and (forms or senses):
+        raise SettingError(
+            f"{option('follow')} gives the senses and their forms. "
+            f"Leave out {option('senses')} and {option('forms')}."
+        )
     sources = [source] if against is None else [against, source]
     texts = open_texts(sources, lang, reading)
     own = texts[-1]
@@ -109,7 +119,7 @@ def change(
     lender = max((text.index for text in texts), key=lambda index: index.vocabulary.tokens)
     lender = lender if background is None else open_corpus(own.index, background)[1]
 
-    is_ranking, groups = not (typed or own.table), comparison.groups
+    is_ranking, groups = not (typed or own.table or followed), comparison.groups
     usages = _USAGES_IN_A_RANKING if is_ranking else _USAGES
     size = sample or min(max(usages // len(groups), _FEWEST_IN_A_GROUP), _IN_A_GROUP)
     if size * len(groups) > _MOST_USAGES:
@@ -119,14 +129,18 @@ def change(
         )
     left_out: dict[str, list[str]] = {}
     with serial_blas():
-        if typed:
+        if followed:
+            followed.language.check_matches(own.index.language, "The corpus", "the inventory")
+            chosen, screened = followed.choose(typed), 0
+        elif typed:
             chosen, screened = _named(texts, typed, forms), 0
         elif own.table:
             chosen, screened = list(map(own.word, own.table.usages)), 0
         else:
             top = top or TOP
             chosen, screened, left_out = _candidates(comparison, lender, limit or LIMIT, top)
-        study = Study(comparison, _usable(methods, lender), lender, senses, size, not is_ranking)
+        usable = _usable(methods, lender)
+        study = Study(comparison, usable, lender, senses, size, not is_ranking, followed)
         found, tested = _studied(study, chosen, screened)
     return Changes(
         words=tuple(found[:top]),

@@ -19,6 +19,7 @@ from senseinduce.methods.base import Job, Method
 from senseinduce.methods.shared.describe import LABEL_WORDS, describe, find_clues, label_of
 from senseinduce.runtime.arrays import Array
 from senseinduce.runtime.reporting import listed
+from senseinduce.senses.inventory import Inventory
 from senseinduce.senses.word import Word
 from senseinduce.vectors.space import Space
 
@@ -36,6 +37,7 @@ class Study:
     senses: int | None
     size: int  # most usages of a word from a group
     is_thorough: bool  # seeks senses that the method missed, and usages before the sample's first
+    followed: Inventory | None = None  # whose senses are counted, in place of new ones
 
     @cached_property
     def viewpoint(self) -> Viewpoint:
@@ -50,7 +52,7 @@ class Study:
         """With the verdicts that hold if its shifts are significant: see `WordChange.judged`.
 
         Args:
-            word: Which has no senses yet.
+            word: Which has no senses yet, unless it is `followed`.
             words: How many are tested in all.
         """
         names, sample = self.comparison.groups.names, self.comparison.sample(word.target, self.size)
@@ -65,16 +67,19 @@ class Study:
         encode = self.viewpoint.encoder(sample)
         raw = np.vstack(list(map(encode, sample.parts)))
         vectors = self.style.removed(raw, sample.groups)
-        word = self._with_senses(word, sample, vectors)
-        if not word.usages:
-            return replace(found, status="too little text", notes=(*found.notes, word.notes[-1]))
+        if self.followed:
+            word, senses = _tagged(word, sample, self.followed)
+        else:
+            word = self._with_senses(word, sample, vectors)
+            senses = word.sense_of(word.usages.clusters if word.usages else [])
+        if not word.senses:
+            return replace(found, status="too little text", notes=(*found.notes, *word.notes[-1:]))
         test = Test(
             sample, sample.sides(self.comparison.groups.is_ordered), words, self.comparison.seed
         )
-        senses = word.sense_of(word.usages.clusters)
         labels = {sense.id: sense.label for sense in word.senses}
         shifts = test.of_senses(senses)
-        may_part = self.is_thorough and not self.senses
+        may_part = self.is_thorough and not (self.senses or self.followed)
         if may_part and len(parts := branches(raw, vectors, senses, self.style.drift)):
             senses, shifts = with_branch(test, senses, shifts, parts)
         if senses.max() == len(labels):
@@ -115,6 +120,14 @@ class Study:
             return found
         groups = np.append(kept, -1)[found.sense_of(np.arange(len(induced.groups)))]
         return describe(word, replace(induced, groups=groups), contexts.index, contexts, job.space)
+
+
+def _tagged(word: Word, sample: Sample, inventory: Inventory) -> tuple[Word, Array]:
+    """The word with those of its senses that the sample has, and each usage's among them."""
+    tags = word.predict(sample.contexts, inventory.origin(word).space).senses
+    met = np.unique(tags[tags >= 0])
+    senses = np.where(tags >= 0, met.searchsorted(tags), -1)
+    return replace(word, senses=tuple(word.senses[number] for number in met)), senses
 
 
 def status_of(counts: Array) -> str:
