@@ -30,6 +30,7 @@ lazy from senseinduce.runtime.reporting import listening
 lazy from senseinduce.senses.inventory import Inventory
 lazy from senseinduce.senses.sense import Sense, Tag
 lazy from senseinduce.senses.word import Word
+lazy from senseinduce.server.serving import serve
 lazy from senseinduce.wordnet import WordNet
 lazy from senseinduce.workflows.benchmark import benchmark
 lazy from senseinduce.workflows.change import change, write_changes
@@ -94,6 +95,7 @@ __all__ = [
     "score",
     "search",
     "sense_counts",
+    "serve",
     "sketch",
     "suggest",
     "tag",

@@ -21,7 +21,8 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-_FILES = "corpus induction senses discovery change editing search entries graphs wordnet evaluation"
+_FILES = "corpus induction serving senses discovery change editing search entries"
+_FILES += " graphs wordnet evaluation"
 for file in _FILES.split():
     app.add_typer(import_module(f"{__name__}.{file}").app)
 

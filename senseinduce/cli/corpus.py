@@ -1,5 +1,6 @@
 """`demo`, which runs the real pipeline on the bundled sample; `index` and `info`."""
 
+import shlex
 from pathlib import Path
 from typing import Annotated, Any
 lazy from importlib.resources import as_file, files
@@ -48,6 +49,8 @@ def demo(
             print(f"  {sentence}\n    {tag.sense} ({tag.label}), confidence {tag.confidence:.2f}")
     print(f"\nTry more:\n\n  senseinduce induce {output / 'sample.index'} mole --method all")
     print(f'  echo "The bank raised its interest rate." | senseinduce tag {output / "senses"} -')
+    serving = shlex.join([str(output / "sample.index"), "--senses", str(output / "senses")])
+    print(f"\nLook up and edit any word, in the workbench:\n\n  senseinduce serve {serving}")
     si.visualise(senses, explorer, replace=replace)
     print(f"\nSee the senses: open this file in a browser.\n\n  {explorer.absolute()}")
 

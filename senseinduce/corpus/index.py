@@ -264,6 +264,11 @@ class Index:
         return read_field(name, self.records)
 
     @property
+    def is_temporary(self) -> bool:
+        """Whether it was built with no path, and so lasts only as long as this object."""
+        return self._scratch is not None
+
+    @property
     def has_repeats(self) -> bool:
         """Whether any row repeats a text under an id of its own."""
         return bool(self.store and self.store.content.get("repeats"))

@@ -86,6 +86,11 @@ class Model:
     def uses_space(self) -> bool:
         return bool(self.stored_student) or self.encoder.uses_space
 
+    @property
+    def needs_model(self) -> bool:
+        """Whether a language model reads what it tags, which is slow."""
+        return bool((dense := self.encoder.dense()) and dense.needs_model)
+
     def with_student(self, student: Student) -> Model:
         arrays = student.schema.dump(student) | Part.of(student.encoder, ENCODERS).as_inner()
         return replace(self, stored_student=arrays)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from senseinduce.runtime.errors import SettingError
 from senseinduce.runtime.reporting import printable
 from senseinduce.senses.sense import Sense
 from senseinduce.senses.word import Word
@@ -23,6 +24,12 @@ def find_sense(word: Word, name: str, *, exactly: bool = False) -> Sense | None:
         if len(found := list(filter(fits, word.senses))) == 1:
             return found[0]
     return None
+
+
+def sense_named(word: Word, id: str) -> Sense:
+    if not (sense := find_sense(word, id, exactly=True)):
+        raise SettingError(no_such_sense(word, id))
+    return sense
 
 
 def no_such_sense(word: Word, name: str) -> str:

@@ -95,7 +95,7 @@ def spellings_in(language: Language) -> Spellings:
 def _line(example: Example, spellings: Spellings, words: Collection[str]) -> dict[str, Any]:
     def pieces(text: str) -> list[str]:
         """Plain text, a word of note, its lemma, plain text, and so on."""
-        first, *rest = _TOKEN.split(text)
+        first, *rest = _TOKEN.split(text) if words or example.clues else [text]
         cut = [first]
         for token, gap in zip(rest[::2], rest[1::2], strict=True):
             noted = (s for s in spellings(token) if s in words or s in example.clues)

@@ -3,6 +3,7 @@
 from senseinduce.corpus.inputs import Inputs
 from senseinduce.editing.history import logged
 from senseinduce.editing.teaching.labels import Labels, read_labels
+from senseinduce.editing.teaching.pending import unlearned
 from senseinduce.editing.teaching.sheets import ADVICE, in_present_terms
 from senseinduce.editing.teaching.teacher import Plan, Seeds, Teacher
 from senseinduce.editing.teaching.training import get_learner
@@ -10,7 +11,7 @@ from senseinduce.methods.inducer import check_numbers
 from senseinduce.runtime.errors import SettingError, refuse
 from senseinduce.runtime.files import PathLike
 from senseinduce.runtime.parallel import parallel_map, serial_blas
-from senseinduce.runtime.reporting import note, option
+from senseinduce.runtime.reporting import counted, note, option
 from senseinduce.senses.inventory import Inventory, as_inventory
 from senseinduce.senses.naming import choices
 from senseinduce.senses.texts import Texts
@@ -39,7 +40,7 @@ def teach(
         labels: Labelled usages in a file or a data frame; rows of `suggest` or `search`; or
             (usage, sense) pairs.
         seeds: The senses of `word` by name, each with words that occur near it.
-        word: The only word to teach.
+        word: The only word to teach. Alone, it learns the labels given in the workbench.
         index: An index, a corpus or a table of usages: unlabelled text that the labels spread to.
         learner: maxent, list, bayes, neighbours, tree, network or decomposable; else the word's
             last, or maxent.
@@ -60,13 +61,13 @@ def teach(
     check_numbers(None, seed)
     if learner:
         get_learner(learner)
-    if labels is None and not seeds:
+    if labels is None and not seeds and not (word and unlearned(inventory[word])):
         raise SettingError("Give a file of labelled usages, or seed words such as fish=lake,trout.")
     if (seeds or bootstrap) and index is None:
         raise SettingError(f"Bootstrapping needs unlabelled text. Add {option('index', 'INDEX')}.")
     only = only_word(inventory, word) if word or seeds else None
     by_word = {} if labels is None else read_labels(labels, inventory, only)
-    if only and not (by_word.setdefault(only.name, []) or seeds):
+    if only and not (by_word.setdefault(only.name, []) or seeds or labels is None):
         raise SettingError(f"None of the labels is for {only.name!r}.")
     adding, replacing = option("new", True), option("replace", True)
     replace = replace or bool(seeds and not new)
@@ -106,8 +107,8 @@ def teach(
     if not texts:
         counting = f"With {option('index')} they are counted, and the labels teach more."
         note(f"Shares are estimated. {counting}")
-    count = sum(map(len, by_word.values()))
-    given = [f"{count:,} labels"] * bool(count) + ["seed words"] * bool(seeds)
+    count = sum(len(by_word[plan.word.name]) + len(unlearned(plan.word)) for plan in plans)
+    given = [counted(count, "label")] * bool(count) + ["seed words"] * bool(seeds)
     changes = zip((plan.word for plan in plans), words, strict=True)
     return logged(inventory, changes, f"teach from {' and '.join(given)}")
 

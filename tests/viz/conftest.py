@@ -1,5 +1,3 @@
-import os
-import shutil
 from dataclasses import replace
 
 import pytest
@@ -8,14 +6,6 @@ import senseinduce as si
 from senseinduce.senses.sense import Match
 
 HOSTILE = ["</script>", "<img src=x onerror=alert(1)>", "$x$", "=1+1", '"><b>&amp;\x07']
-QUIET = [
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-]
 
 
 @pytest.fixture(scope="session")
@@ -59,15 +49,6 @@ def hostile(sample_senses):
     )
     named = replace(word, target=replace(word.target, lemma="</script> & $x$ +100%"))
     return si.Inventory.of([word, named], sample_senses.language, {"method": text})
-
-
-@pytest.fixture(scope="module")
-def browser():
-    playwright = pytest.importorskip("playwright.sync_api", reason="needs playwright")
-    if not (chromium := os.environ.get("CHROMIUM") or shutil.which("chromium")):
-        pytest.skip("needs chromium on the PATH, or its path in CHROMIUM")
-    with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=chromium, args=QUIET)
 
 
 @pytest.fixture

@@ -46,6 +46,12 @@ def marked_text(line: Example) -> str:
     return f"{before}[[{word}]]{after}".strip()
 
 
+def sheet_line(row: Mapping[str, Any]) -> Example:
+    """The line of a row that `suggest` gave."""
+    usage = _unmarked(Usage(row["lemma"], row["text"]))
+    return Example(usage.text, usage.start or 0, usage.end or 0, row["document"])
+
+
 def write_sheet(rows: list[dict[str, Any]], output: Output) -> None:
     """Excel reads a CSV file as UTF-8 only if it opens with a byte-order mark."""
     if output.extension == ".csv" and not output.compression:
