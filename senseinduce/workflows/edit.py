@@ -59,6 +59,10 @@ def edit(
     inventory = as_inventory(senses)
     given = [each.text if isinstance(each, Example) else str(each) for each in arguments]
     written = " ".join([action, *given])
+    if written != written.encode(errors="replace").decode():
+        raise SettingError(
+            f"The edit {written!a} is not in UTF-8. Set the terminal's encoding to that."
+        )
     match action, given:
         case "undo", []:
             return undo(inventory)

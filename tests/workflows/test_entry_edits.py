@@ -74,6 +74,7 @@ def test_a_hit_is_chosen_as_its_whole_sentence(three):
     ("edit", "message"),
     [
         (("define", "bass#1"), "define ID TEXT"),
+        (("define", "bass#1", "caf\udce9"), "not in UTF-8"),
         (("choose", "bass#1", 99), "no example 99"),
         (("choose", "bass#1", "A trout."), "does not hold 'bass'"),
         (("unchoose", "bass#2", 1), "not a chosen example"),
