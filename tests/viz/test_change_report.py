@@ -29,3 +29,6 @@ def test_a_click_on_a_period_shows_its_lines_as_text(visit, sample_index, hostil
     figure = page.locator("figure svg:visible")
     assert figure.evaluate("svg => svg.getScreenCTM().a") >= 1
     assert figure.bounding_box()["width"] <= 360
+    page.emulate_media(color_scheme="dark")
+    red = figure.locator("rect").first.evaluate("paper => getComputedStyle(paper).fill").split()[1]
+    assert float(red) < 0.2

@@ -126,6 +126,9 @@ def test_a_click_on_a_name_picks_its_sense_and_lights_its_gloss(visit, path):
         expect(page.locator("h2 [aria-pressed=true]")).to_contain_text(label)
         expect(page.locator("#stage g", has_text="shared gloss")).not_to_contain_class("dim")
         expect(page.locator("#stage g", has_text="its own")).to_contain_class("dim")
+    page.set_viewport_size({"width": 1280, "height": 260})
+    go(page, "mole?view=wordnet&sense=mole%233")
+    expect(page.locator("#stage g", has_text="its own")).to_be_in_viewport()
 
 
 @pytest.mark.parametrize("screen", [LAPTOP, PHONE], ids=["laptop", "phone"])

@@ -30,6 +30,14 @@ export function createPicture(stage, onPick) {
       group.classList.toggle("dim", Boolean(choice.sense) && !owners.includes(choice.sense));
       group.classList.toggle("chosen", Boolean(choice.clue) && word === choice.clue);
     }
+    if (choice.sense && !stage.querySelector(":focus")) scrollToChoice();
+  }
+
+  // Only the stage scrolls, and only if the sense is out of its sight.
+  function scrollToChoice() {
+    const middle = (part) => part.getBoundingClientRect().y + part.getBoundingClientRect().height / 2;
+    const offsets = [...stage.querySelectorAll("[data-sense][data-hint]:not(.dim)")].map((group) => middle(group) - middle(stage));
+    if (offsets.every((offset) => Math.abs(offset) > stage.clientHeight / 2)) stage.scrollBy(0, offsets[0] ?? 0);
   }
 
   function pick({ target }) {

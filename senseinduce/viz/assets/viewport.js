@@ -31,18 +31,21 @@ function viewport(stage, onLayout) {
       onLayout();
     }
     stage.classList.toggle("tiled", isTiled);
-    const widest = (svgs) => Math.max(...svgs.map((svg) => size(svg).width));
     if (isTiled) {
+      const widest = Math.max(...tiles.map((svg) => size(svg).width));
       const senses = tiles.slice(0, Math.max(tiles.length - 1, 1)); // the last of several is the key
-      const columns = Math.min(Math.floor(room / widest(senses) / leastScale(tiles)) || 1, senses.length);
-      const fitting = Math.min(room / columns / widest(senses), room / widest(tiles), LARGEST.scrolled);
+      const usual = senses.reduce((sum, svg) => sum + size(svg).width, 0) / senses.length * 1.1;
+      const columns = Math.min(Math.floor(room / usual / leastScale(tiles)) || 1, senses.length);
+      const fitting = Math.min(room / columns / usual, room / widest, LARGEST.scrolled);
       scaleTo(Math.max(fitting, leastScale(tiles)));
     } else {
       // Where the stage grows with the picture, its height is no limit.
       const across = Math.min(room / size(whole).width, LARGEST.whole);
       scaleTo(across);
       const fitting = Math.min(across, stage.clientHeight / size(whole).height);
-      scaleTo(isOverview || fitting >= least ? fitting : Math.max(Math.min(across, LARGEST.scrolled), least));
+      // What nearly fits is kept small, and what is long anyway is given the width.
+      const isLong = fitting < 0.75 * least;
+      scaleTo(isOverview ? fitting : Math.max(isLong ? Math.min(across, LARGEST.scrolled) : fitting, least));
     }
     isTall = isTiled || stage.scrollHeight > stage.clientHeight + 1;
   }
