@@ -51,14 +51,24 @@ def hostile(sample_senses):
     return si.Inventory.of([word, named], sample_senses.language, {"method": text})
 
 
+@pytest.fixture(scope="module")
+def window(browser):
+    """One for all of a file's pages, as each new one costs a second."""
+    context = browser.new_context()
+    context.new_page()  # keeps it open
+    return context
+
+
 @pytest.fixture
-def visit(browser):
+def visit(window):
     """Opens a file. The test fails if the page logs an error, alerts or asks for anything else."""
     pages, faults = [], []
 
-    def open_page(path, fragment="", **options):
-        page, address = browser.new_page(**options), path.as_uri()
+    def open_page(path, fragment="", viewport=None, color_scheme="light"):
+        page, address = window.new_page(), path.as_uri()
         pages.append(page)
+        page.set_viewport_size(viewport or {"width": 1280, "height": 720})
+        page.emulate_media(color_scheme=color_scheme)
         page.set_default_timeout(15_000)
         page.on("console", lambda message: faults.append(message.text))
         page.on("pageerror", faults.append)
