@@ -36,7 +36,7 @@ function viewport(stage, onLayout) {
       const senses = tiles.slice(0, Math.max(tiles.length - 1, 1)); // the last of several is the key
       const usual = senses.reduce((sum, svg) => sum + size(svg).width, 0) / senses.length * 1.1;
       const columns = Math.min(Math.floor(room / usual / leastScale(tiles)) || 1, senses.length);
-      const fitting = Math.min(room / columns / usual, room / widest, LARGEST.scrolled);
+      const fitting = Math.min(room / Math.max(widest, columns > 1 ? columns * usual : 0), LARGEST.scrolled);
       scaleTo(Math.max(fitting, leastScale(tiles)));
     } else {
       // Where the stage grows with the picture, its height is no limit.
