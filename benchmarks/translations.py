@@ -8,21 +8,16 @@ import statistics
 from collections import Counter, defaultdict
 from dataclasses import replace
 from itertools import batched
+from operator import eq
 from pathlib import Path
 
 import senseinduce as si
-from benchmarks.harness import Unavailable, score_tags, table, usages, wikipedia
+from benchmarks.harness import Unavailable, score_tags, table, usages
 from benchmarks.tuning_sets import path_of
 
 MUCOW = path_of("tune/mucow-en-de")
-FOLDS = 3
+CONTEXTS = {"Counts": "usage-graph", "The language model": "substitutes"}
 WORDS = "state right interest power party case sentence term capital order spring"
-
-
-def systems():
-    yield "Counts", {"method": "usage-graph"}
-    yield "Counts, with Wikipedia", {"method": "usage-graph", "background": wikipedia()}
-    yield "The language model", {"method": "substitutes"}
 
 
 def gold(usage):
@@ -30,34 +25,27 @@ def gold(usage):
 
 
 def held_out(options):
-    """The share of usages, without their translations, whose sense stands for their label."""
-    rows, right = usages(MUCOW), 0
-    for fold in range(FOLDS):
-        seen = [usage for n, usage in enumerate(rows) if n % FOLDS != fold]
-        tags, senses = si.cluster(seen, **options)
-        labels = defaultdict(Counter)
-        for usage, tag in zip(seen, tags, strict=True):
-            labels[tag.sense][gold(usage)] += 1
-        unseen = rows[fold::FOLDS]
-        tags = senses.tag([replace(usage, row={}) for usage in unseen])
-        for usage, tag in zip(unseen, tags, strict=True):
-            right += gold(usage) == max(labels[tag.sense], key=labels[tag.sense].get, default="")
-    return right / len(rows)
+    """Every third usage is tagged with no translation. A sense stands for its commonest label."""
+    seen, unseen = [u for n, u in enumerate(usages(MUCOW)) if n % 3], usages(MUCOW)[::3]
+    tags, senses = si.cluster(seen, **options)
+    labels = defaultdict(Counter)
+    for usage, tag in zip(seen, tags, strict=True):
+        labels[tag.sense][gold(usage)] += 1
+    tags = senses.tag([replace(usage, row={}) for usage in unseen])
+    answers = (max(labels[tag.sense], key=labels[tag.sense].get, default="") for tag in tags)
+    return statistics.mean(map(eq, answers, map(gold, unseen), strict=True))
 
 
 def mucow():
     rows = []
-    for name, options in systems():
+    for name, method in CONTEXTS.items():
         rows.append([name])
-        for own in (options | {"translations": "translation"}, options):
+        for own in ({"method": method, "translations": "translation"}, {"method": method}):
             scores = score_tags(MUCOW, si.cluster(MUCOW, **own).tags)
             rows[-1] += [f"{scores['ari']:.3f}", f"{scores['senses_per_word']:.1f}"]
             rows[-1].append(f"{held_out(own):.3f}")
-    labels = defaultdict(Counter)
-    for usage in usages(MUCOW):
-        labels[usage.lemma][gold(usage)] += 1
-    commonest = sum(max(each.values()) for each in labels.values()) / len(usages(MUCOW))
-    rows.append(["One sense a word", 0, 1, f"{commonest:.3f}", "", "", ""])
+    whole = held_out({"method": "usage-graph", "senses": 1})
+    rows.append(["One sense a word", 0, 1, f"{whole:.3f}", "", "", ""])
     header = ["ARI (target 0.6)", "Senses", "Held out"]
     table("tune/mucow-en-de", ["Contexts", *header, "With no translations: ARI", *header[1:]], rows)
 

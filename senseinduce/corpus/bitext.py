@@ -2,7 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 import stopwordsiso
@@ -49,6 +49,11 @@ class Bitext:
             )
 
         return index.cache.get(f"bitext 1 {field} {lang}", partial(_read, index, field, lang), load)
+
+    @cached_property
+    def counts(self) -> Array:
+        """[word of the index] how many pairs hold it."""
+        return np.bincount(self.sources.indices, minlength=self.sources.shape[1])
 
     def holding(self, words: list[int]) -> Array:
         """[pair] whether it has all these words of the index."""

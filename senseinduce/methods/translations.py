@@ -34,8 +34,9 @@ from senseinduce.vectors.algebra import unit
 _MOST_TRANSLATIONS = 30
 _FEWEST = 2  # usages of a translation
 _CHANCE = 0.01  # that any word would be in so many of the word's sentences by luck
+_LIFT = 2  # luck is allowed this many times a word's usual rate, as topics raise rates too
 _PRIOR, _RARE = 50, 0.002  # so many imagined sentences hold a content word at this rate
-_RIVALRY = 0.7  # how well the word must explain it, against the best other word of those sentences
+_RIVALRY = 0.7  # the target may go with it this much less often than another word does
 _NAMING = 0.15  # a translation this common, against its sense's commonest, is in the label
 _CONCENTRATION = 20.0
 _DECISIVE = 60.0  # the logit of a translation, which no context can outweigh
@@ -147,9 +148,8 @@ def aligned(job: Job, bags: list[dict[str, str]], bitext: Bitext) -> list[str]:
     while len(words) < _MOST_TRANSLATIONS:
         counts = Counter(word for row in left for word in bags[row].keys() - refused)
         common = [word for word, count in counts.items() if count >= _FEWEST]
-        chances = binom.logsf(
-            [counts[w] - 1 for w in common], len(left), [*map(usual_rate, common)]
-        )
+        rates = np.minimum([_LIFT * usual_rate(word) for word in common], 1)
+        chances = binom.logsf([counts[word] - 1 for word in common], len(left), rates)
         bar = np.log(_CHANCE / max(len(common), 1))
         for *_, word in sorted(
             (word in stops and len(word) < 5, chance, -counts[word], word)
@@ -168,14 +168,20 @@ def aligned(job: Job, bags: list[dict[str, str]], bitext: Bitext) -> list[str]:
 
 
 def _is_explained(bitext: Bitext, word: str, has_target: Array, contexts: Contexts) -> bool:
-    """Whether, in most of these usages, the target accounts for it about as well as any word.
+    """Whether most of these usages hold no other word that accounts for it better than the target.
 
-    *Fluss* is common beside *bank*, but where there is *Fluss*, *river* is commoner still.
+    *Fluss* is common beside *bank*, but goes with *river* both more often and more closely.
     """
-    pairs, is_content = bitext.pairs_with(word), contexts.index.vocabulary.is_content
-    together = np.bincount(bitext.sources[pairs].indices, minlength=len(is_content)) * is_content
-    rivals = contexts.per_token(together[contexts.ids]).max(axis=1)
-    return bool(has_target[pairs].sum() >= max(_RIVALRY * np.median(rivals), 1))
+    pairs, words = bitext.pairs_with(word), contexts.ids
+    together = np.bincount(bitext.sources[pairs].indices, minlength=len(bitext.counts))[words]
+    ours, rate = has_target[pairs].sum(), len(pairs) / max(len(has_target), 1)
+
+    def closeness(both: Array, total: Array) -> Array:
+        return np.asarray((both - rate * total) / np.sqrt(np.maximum(total, 1)))
+
+    is_rival = contexts.index.vocabulary.is_content[words] & (_RIVALRY * together > ours)
+    is_rival &= closeness(together, bitext.counts[words]) > closeness(ours, has_target.sum())
+    return bool(ours and contexts.per_token(is_rival).any(axis=1).mean() <= 0.5)
 
 
 def separations(members: Array, vectors: Array) -> Array:
