@@ -11,7 +11,7 @@ from benchmarks.harness import Unavailable
 
 NAMES = ["main_job", "accuracy", "methods", "parsed", "substitutes", "vocabulary", "growth"]
 NAMES += ["explorer", "wordnet", "wsd", "wsd_tuning", "teaching", "cascade", "rules"]
-NAMES += ["documents", "languages", "change", "translations", "workbench"]
+NAMES += ["documents", "languages", "change", "translations", "hyperlex_tuning", "workbench"]
 
 
 def main(asked):

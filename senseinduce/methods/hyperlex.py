@@ -49,6 +49,7 @@ AS_PUBLISHED = {
 class HubMethod(Method):
     """The paper's steps in order: the contexts, their graph, its hubs, the tree and the votes."""
 
+    # `python -m benchmarks hyperlex_tuning` chooses the defaults.
     scope: str = setting(
         "auto",
         "a context; auto is the sentence, or for a rare word the paragraph",
@@ -60,12 +61,12 @@ class HubMethod(Method):
     min_count: int = setting(0, "fewest contexts of a word; 0 scales with the sample", 0)
     min_words: int = setting(2, "a context left with fewer words is dropped", 0, 80)
     min_pair: int = setting(0, "fewest contexts of an edge; 0 scales with the sample", 0)
-    max_distance: float = setting(0.9, "a longer edge is dropped", 0, 1)
+    max_distance: float = setting(0.8, "a longer edge is dropped", 0, 1)
     reach: float = setting(0.6, "a longer edge does not count while hubs are picked", 0, 1)
-    min_frequency: float = setting(0.003, "least share of the contexts that hold a hub", 0, 1)
-    emphasis: float = setting(2.0, "a vote grows with this power of its word's log keyness", 0, 5)
+    min_frequency: float = setting(0.001, "least share of the contexts that hold a hub", 0, 1)
+    emphasis: float = setting(3.0, "a vote grows with this power of its word's log keyness", 0, 5)
     decay: float = setting(0.5, "a vote falls with this power of its word's distance", 0, 3)
-    merge: float = setting(0.67, "hubs whose contexts are within this distance are one sense", 0, 2)
+    merge: float = setting(0.77, "hubs whose contexts are within this distance are one sense", 0, 2)
     min_share: float = setting(0.03, "a sense with a smaller share joins its nearest", 0, 0.5)
     most_senses: int = setting(10, "most senses, where their number is not given", 1, MOST_HUBS)
 
@@ -155,7 +156,7 @@ class HyperLex(HubMethod):
         "min_frequency": 0.001,
     }
 
-    hub_degree: int = setting(2, "fewest neighbours of a hub", 1, 1000)
+    hub_degree: int = setting(1, "fewest neighbours of a hub", 1, 1000)
     hub_distance: float = setting(0.85, "its commonest neighbours' mean distance is less", 0, 1)
 
     def hubs(self, graph: Graph, contexts: int) -> Array:
