@@ -26,7 +26,7 @@ _UNSEEN_ROLES, _UNSEEN_COMPOUNDS = 20, 0.5  # counts that smooth the two ratios
 
 
 class Compounds(WsdMethod):
-    """`bank loan` is like `financial institution loan`, and not like `slope loan`.
+    """A `river bank` is like a `river slope`, and not like a `river depository`.
 
     A sense's substitutes are its synonyms and the words of its hypernyms. It is likely where it is
     common, where its substitutes often have its role, and where the corpus has the compound with a
