@@ -323,5 +323,6 @@ def _frozen(value: Any) -> Any:
         return tuple([_frozen(item) if type(item) in (list, dict) else item for item in value])
     for name, item in value.items():
         if type(item) in (list, dict):
-            value[name] = _frozen(item)
+            is_flat = name == "documents"  # thousands of pairs, with no list inside
+            value[name] = tuple(map(tuple, item)) if is_flat else _frozen(item)
     return value

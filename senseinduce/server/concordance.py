@@ -33,7 +33,7 @@ NO_SENSE = "none"
 _UNREAD = -2
 _PATIENCE = 0.4  # seconds of seeking a sense's lines, after which those found so far are shown
 _BATCH = 1000
-_WIDER = 150  # tokens on each side
+_WIDER = 100  # tokens on each side
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from senseinduce.corpus.concordance import sentences_of
 from senseinduce.corpus.lookup import resolve
-from senseinduce.editing.teaching.pending import label
+from senseinduce.editing.teaching.pending import label, unlearned
 from senseinduce.io.records import Usage
 from senseinduce.runtime.errors import LossError, SettingError, StoreError
 from senseinduce.runtime.reporting import progress
@@ -135,8 +135,12 @@ def add_sense(bench: Workbench, name: str, rows: Rows, called: Short) -> Shown:
 
 
 def learn(bench: Workbench, name: str) -> Shown:
+    def taught(senses: Inventory) -> Inventory:
+        is_due = unlearned(senses[name])  # another tab may have seen to it
+        return teach(senses, word=name, index=bench.index) if is_due else senses
+
     with progress("Teaching"):
-        return _saved(bench, name, lambda senses: teach(senses, word=name, index=bench.index))
+        return _saved(bench, name, taught)
 
 
 def match(bench: Workbench, name: str) -> Shown:

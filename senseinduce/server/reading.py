@@ -25,7 +25,7 @@ from senseinduce.viz.colours import colours_of
 from senseinduce.viz.scene import svg_of
 from senseinduce.viz.text import clean
 from senseinduce.viz.timeline import timeline
-from senseinduce.viz.word_data import line_data, picture_data
+from senseinduce.viz.word_data import line_data, picture_data, view_names
 from senseinduce.workflows.change import change
 from senseinduce.workflows.discover import discover
 
@@ -123,7 +123,10 @@ def word(bench: Workbench, name: str, version: str = "") -> dict[str, Any] | Non
 
 
 def picture(bench: Workbench, name: str, view: str) -> dict[str, Any]:
-    return picture_data(bench.holding(name)[name], view)
+    """The graph stands in for a view that the word lacks, as it may after an edit."""
+    views = view_names(word := bench.holding(name)[name])
+    is_known = view in views or view.startswith("by ")
+    return picture_data(word, view if is_known else "graph") | {"views": views}
 
 
 def example(bench: Workbench, name: str, id: str, clue: str = "") -> dict[str, Any] | None:

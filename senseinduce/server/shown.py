@@ -12,7 +12,7 @@ from senseinduce.senses.storage import digest
 from senseinduce.senses.word import Word
 from senseinduce.server.concordance import Line
 from senseinduce.viz.colours import colours_of
-from senseinduce.viz.word_data import line_data, senses_data, view_names
+from senseinduce.viz.word_data import line_data, senses_data
 
 _EXAMPLES = 5
 
@@ -26,7 +26,6 @@ def shown_word(inventory: Inventory, name: str) -> dict[str, Any]:
         shown["gloss"] = sense.wordnet and sense.wordnet.gloss
         shown |= {field: getattr(sense, field) for field in ("label", "definition", "note")}
     return data | {
-        "views": view_names(word),
         "version": digest(inventory.contents, name),
         "forms": word.forms,
         "found_by": inventory.found_by([name]),

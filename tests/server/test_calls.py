@@ -129,6 +129,7 @@ def test_a_moved_line_stays_moved_and_the_tagger_learns_it(bench, serving, sampl
     assert row not in [line["row"] for line in every_line(later, sense="bass#1")]
     assert [x["row"] for x in every_line(later, sense="bass#2") if x["is_labelled"]] == [row]
     assert later("learn", name="bass")["unlearned"] == 0
+    assert len(bench("learn", name="bass")["edits"]) == 2  # with nothing new, it is no edit
     [label] = later.stored("bass").labels
     usage = si.Usage("bass", label.text, start=label.start, end=label.end)
     assert si.Inventory.open(later.folder).tag(usage)[0].sense == "bass#2"

@@ -75,7 +75,7 @@ def test_bad_calls_get_a_message_and_change_nothing(bench):
         ("regroup", {"action": "drop", "ids": ["bass#1", "bass#2"]}, "at least one"),
         ("regroup", {"action": "drop", "ids": ["crane#1"]}, "not in this inventory"),
         ("write", {"id": "bass#1", "field": "label", "text": " ", "was": ""}, "cannot be a name"),
-        ("picture", {"view": "tower"}, "no view"),
+        ("picture", {"view": "by colour"}, "colour"),
     ]:
         with pytest.raises(bench.Refused, match=message):
             bench(call, name="bass", **given)

@@ -6,7 +6,7 @@ import { box, element, empty, fill, heading, keepingFocus, select } from "./widg
 
 export function changeTab(host, { corpus: { fields } }) {
   const by = select([["", "Compare by…"], ...fields.map((name) => [name, `By ${name}`])], "", { id: "by", ariaLabel: "Field", onchange: () => go({ by: by.value, periods: "", group: "" }) });
-  const periods = element("input", { id: "periods", type: "search", maxLength: 200, ariaLabel: "Groups", placeholder: "Groups, such as 1790..1899, 1945..2021", onchange: () => go({ periods: periods.value.trim(), group: "" }) });
+  const periods = element("input", { id: "periods", type: "search", maxLength: 200, ariaLabel: "Groups", placeholder: "Your own groups", title: "Values or ranges, such as 1790..1899, 1945..2021", onchange: () => go({ periods: periods.value.trim(), group: "" }) });
   const download = downloadMenu("changes_file", { ...TABLES, ...FIGURES, html: "Report (.html)" }, () => [`${given.name} by ${given.by}`, given]);
   const tools = box("tools", by, periods, download), body = box("scrolls"), details = box("story");
   let given, shown = {};
@@ -40,7 +40,7 @@ export function changeTab(host, { corpus: { fields } }) {
     load(body, `Comparing by ${given.by}`, "changes", given, signal, (found) => {
       const stage = box("stage"), { headline, notes, picture } = found;
       shown = { key, found };
-      fill(body, element("h2", { id: "headline" }, headline), ...notes.map((note) => element("p", { className: "note" }, note)), picture && stage, picture && details);
+      fill(body, !picture && element("h2", { id: "headline" }, headline), ...notes.map((note) => element("p", { className: "note" }, note)), picture && stage, picture && details);
       if (picture) createPicture(stage, () => {}).show(picture);
       tell();
     });

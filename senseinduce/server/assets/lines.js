@@ -5,7 +5,7 @@ import { go, here } from "./place.js";
 import { addSense, senseNumbered } from "./senses.js";
 import { badge, box, button, counted, element, empty, fill, keepingFocus, menu, number, numberOf, report, select, tell } from "./widgets.js";
 
-const ORDERS = [["clear", "Clearest first"], ["doubtful", "Least sure first"], ["left", "By the words before"], ["right", "By the words after"], ["corpus", "Corpus order"]];
+const ORDERS = [["clear", "Clearest first"], ["doubtful", "Least sure first"], ["left", "By left words"], ["right", "By right words"], ["corpus", "Corpus order"]];
 
 // The explorer's line, with its sides in columns.
 function columns(line) {
@@ -25,8 +25,8 @@ export async function passage(name, row) {
 export function linesTab(host, work) {
   const filter = (name, placeholder, more) =>
     element("input", { id: name, type: "search", placeholder, ariaLabel: placeholder, maxLength: 200, onchange: ({ target }) => go({ [name]: target.value.trim() }), ...more });
-  const words = filter("words", "Near words, or a \"phrase\""), { fields } = work.corpus;
-  const where = filter("where", "Where field=value", { hidden: !fields.length, title: `Conditions such as genre=news; year>1945. The fields are: ${fields.join(", ")}` });
+  const words = filter("words", "Near words", { title: 'Words that must be near, or a "phrase" in quotes' }), { fields } = work.corpus;
+  const where = filter("where", "field=value", { hidden: !fields.length, title: `Conditions such as genre=news; year>1945. The fields are: ${fields.join(", ")}` });
   const order = select(ORDERS, "clear", { id: "order", ariaLabel: "Order", onchange: () => go({ order: order.value }) });
   const senses = select([], "", { id: "only", ariaLabel: "Sense", onchange: () => go({ sense: senses.value }) });
   const body = box("concordance"), foot = box("foot"), limits = box("chips"), picked = new Set();

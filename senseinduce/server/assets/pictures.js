@@ -1,11 +1,11 @@
 // The explorer's pictures, and the match with WordNet, which is one of them.
 import { FIGURES, call, downloadMenu, load } from "./calls.js";
 import { createPicture, lineElement } from "./drawing.js";
-import { beside, go, link } from "./place.js";
+import { go, link } from "./place.js";
 import { box, button, element, empty, fill, heading, keepingFocus, report } from "./widgets.js";
 
 // A picture with its buttons. `draw` fetches only what is not shown already.
-function easel(host, downloads) {
+function easel(host, downloads, onShow) {
   const stage = box("stage"), cover = box("cover"), views = box("chips");
   const zoom = box("zoom",
     button("+", () => picture.zoom(1.3), { ariaLabel: "Zoom in" }),
@@ -18,26 +18,26 @@ function easel(host, downloads) {
 
   function draw({ name, version }, view, { sense, clue }, signal) {
     picture.select({ sense, clue });
-    if (shown.version === version && shown.view === view) return fill(cover);
+    if (shown.version === version && shown.asked === view) return fill(cover);
     load(cover, "Drawing", "picture", { name, view }, signal, (data) => {
-      shown = { name, version, view };
+      shown = { name, version, asked: view, view: data.view };
       fill(cover);
       picture.show(data);
+      onShow?.(data);
     });
   }
   return { views, cover, draw };
 }
 
 export function pictureTab(host) {
-  const { views, draw } = easel(host, { ...FIGURES, html: "Explorer (.html)" });
+  const { views, draw } = easel(host, { ...FIGURES, html: "Explorer (.html)" }, (shown) =>
+    keepingFocus(() => fill(views, ...shown.views.filter((view) => view !== "wordnet").map((view, at) =>
+      button(view, () => go({ view }), { id: `view-${at}`, ariaCurrent: view === shown.view ? "true" : null })))));
   const example = element("ul", {}), all = element("a", { className: "button" });
   host.append(box("glimpse", example, all));
   return {
     update(word, place, signal) {
-      const names = word.views.filter((view) => view !== "wordnet"), view = names.includes(place.view) ? place.view : names[0];
-      keepingFocus(() => fill(views, ...names.map((name, at) =>
-        element("a", { id: `view-${at}`, href: beside({ view: name }), ariaCurrent: name === view ? "true" : null }, name))));
-      draw(word, view, place, signal);
+      draw(word, place.view ?? "graph", place, signal);
 
       // The strip keeps its height, so that a click never moves the picture.
       const sense = word.senses.find(({ id }) => id === place.sense), { clue } = place, shown = sense ?? word.senses[0];
@@ -55,20 +55,19 @@ export function pictureTab(host) {
 }
 
 export function wordnetTab(host, work) {
-  const { views, cover, draw } = easel(host, FIGURES), glosses = box("glosses");
-  host.append(glosses);
-  views.append(element("small", {}, "Each sense beside the WordNet sense that fits it best"));
+  const { views, cover, draw } = easel(host, FIGURES), gloss = box("gloss");
+  host.append(gloss);
+  views.append(element("small", {}, "Each sense beside its best fit in WordNet"));
   return {
     update(word, place, signal) {
       host.classList.toggle("bare", !word.is_mapped || !word.senses.length);
       if (!word.senses.length) return fill(cover, empty("No senses to match", "This word has too little evidence."));
       if (!word.is_mapped) return load(cover, "Matching with WordNet", "match", { name: word.name }, signal, work.take);
       draw(word, "wordnet", place, signal);
-      fill(glosses, ...word.senses.map((sense) => {
-        const adopt = () => work.edit("write", { id: sense.id, field: "definition", text: sense.gloss, was: "" });
-        return box("gloss", heading(sense), element("p", {}, sense.gloss || "No match: this may be a sense that WordNet lacks."),
-          sense.gloss && !sense.definition && button("Use as definition", adopt));
-      }));
+      const sense = word.senses.find(({ id }) => id === place.sense) ?? word.senses[0];
+      const adopt = () => work.edit("write", { id: sense.id, field: "definition", text: sense.gloss, was: sense.definition });
+      fill(gloss, heading(sense), element("p", {}, sense.gloss || "No match: this may be a sense that WordNet lacks."),
+        sense.gloss && !sense.definition && button("Use as definition", adopt));
     },
   };
 }

@@ -61,7 +61,7 @@ export function roundTab(host, work, signal) {
     if (asked !== at) return;
     [synonym, input.value] = [typed, ""];
     if (judged.partner) return answer(judged.sense, judged);
-    const known = judged.sense ? `goes with sense ${numberOf(judged.sense)}, where the tagger did not put this line` : "is new";
+    const known = judged.sense ? `suggests sense ${numberOf(judged.sense)}, but the tagger differs` : "is new";
     Object.assign(verdict, { className: "asking", textContent: `“${typed}” ${known}. Press the number of its sense.` });
   }
 
@@ -73,7 +73,7 @@ export function roundTab(host, work, signal) {
     const given = answers.filter((answer) => answer?.isSaved), corrected = given.filter(({ agrees }) => !agrees).length;
     const again = button("Another round", deal, { id: "again", className: "primary" }), learned = element("small", { id: "learned", role: "status" });
     const title = total() ? counted(total(), "point") : "Round over";
-    fill(host, empty(title, `You labelled ${counted(given.length, "line")}, and corrected the tagger on ${corrected}.`, again));
+    fill(host, empty(title, `You labelled ${counted(given.length, "line")}, and corrected the tagger on ${corrected || "none"}.`, again));
     host.firstChild.append(learned);
     again.focus();
     if (work.word().unlearned) work.learn().then(() => (learned.textContent = "The tagger has learned from them."), report);
