@@ -165,8 +165,12 @@ def sketch_of(
     *,
     limit: int = 8,
     min_count: int = 2,
+    sampled: float = 1,
 ) -> Sketch:
-    """`senses` has each occurrence's position among the word's senses, or -1."""
+    """`senses` has each occurrence's position among the word's senses, or -1.
+
+    Where `found` is a `sampled` part of them, logDice is estimated for the whole.
+    """
     parts: dict[str, list[Pairs]] = defaultdict(list)
     for pairs in related(index, found, word.lemma):
         parts[pairs.relation].append(pairs)
@@ -179,7 +183,7 @@ def sketch_of(
         size = int(is_member.sum())
         ours = [_only(pairs, is_member[pairs.rows] & (pairs.words != itself)) for pairs in whole]
         ours.sort(key=lambda pairs: (-len(pairs.rows), pairs.relation))
-        best = {p.relation: _best(index, found, p, size, limit, min_count) for p in ours}
+        best = {p.relation: _best(index, found, p, size, sampled, limit, min_count) for p in ours}
         others = [name for name in best if name not in ORDER and best[name]][:_OTHER_RELATIONS]
         relations = {name: best[name] for name in (*ORDER, *others) if best.get(name)}
         sketches.append(SenseSketch(sense, size, relations))
@@ -196,7 +200,13 @@ def _only(pairs: Pairs, kept: Array) -> Pairs:
 
 
 def _best(
-    index: Index, found: Occurrences, pairs: Pairs, size: int, limit: int, min_count: int
+    index: Index,
+    found: Occurrences,
+    pairs: Pairs,
+    size: int,
+    sampled: float,
+    limit: int,
+    min_count: int,
 ) -> tuple[Collocation, ...]:
     vocabulary = index.vocabulary
     # An occurrence counts once for each collocate.
@@ -205,7 +215,8 @@ def _best(
         np.unique(pairs.words.astype(np.int64) * len(found) + pairs.rows, return_index=True)[1],
     )
     words, starts, counts = np.unique(pairs.words, return_index=True, return_counts=True)
-    scores = 14 + np.log2(2 * counts / (size + np.maximum(vocabulary.word_counts[words], counts)))
+    totals = np.maximum(sampled * vocabulary.word_counts[words], counts)
+    scores = 14 + np.log2(2 * counts / (size + totals))
     ranked = np.argsort(-scores, kind="stable")
     collocations = []
     for at in ranked[counts[ranked] >= min_count][:limit].tolist():

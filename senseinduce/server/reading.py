@@ -170,7 +170,8 @@ def sketched(bench: Workbench, name: str, whole: bool) -> tuple[Sketch, int, int
         if not whole and word.model and word.model.needs_model and total > _SKETCHED:
             rows = np.linspace(0, total - 1, _SKETCHED).astype(np.intp)
         senses = concordance.senses(word, inventory.origin(word).space, rows)
-        return sketch_of(bench.index, word, concordance.found[rows], senses), len(rows), total
+        found, part = concordance.found[rows], len(rows) / max(total, 1)
+        return sketch_of(bench.index, word, found, senses, sampled=part), len(rows), total
 
     return bench.remembered(("sketch", name, whole, digest(inventory.contents, name)), work)
 

@@ -104,6 +104,17 @@ def test_each_collocation_leads_to_its_lines(bench, sample_index, sample_senses)
         assert any(best["phrase"].lower() in text_of(line).lower() for line in lines)
 
 
+def test_a_slow_tagger_sketches_a_sample_on_the_same_scale(bench, monkeypatch):
+    def scores(sketch):
+        return [each["collocations"][0]["score"] for each in sketch["senses"][0]["relations"][:1]]
+
+    monkeypatch.setattr("senseinduce.models.model.Model.needs_model", True)
+    monkeypatch.setattr("senseinduce.server.reading._SKETCHED", 50)
+    part, whole = (bench("sketch", name="bass", whole=whole) for whole in (False, True))
+    assert (part["read"], whole["read"], part["total"]) == (50, 75, 75)
+    assert scores(part) == pytest.approx(scores(whole), abs=0.6)
+
+
 def test_edits_are_saved_and_undone_word_by_word(bench):
     def ids(word):
         assert {s["id"] for s in word["senses"]} == {s.id for s in bench.stored("bass").senses}

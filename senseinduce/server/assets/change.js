@@ -6,7 +6,7 @@ import { box, element, empty, fill, heading, keepingFocus, select } from "./widg
 
 export function changeTab(host, { corpus: { fields } }) {
   const by = select([["", "Compare by…"], ...fields.map((name) => [name, `By ${name}`])], "", { id: "by", ariaLabel: "Field", onchange: () => go({ by: by.value, periods: "", group: "" }) });
-  const periods = element("input", { id: "periods", type: "search", maxLength: 200, ariaLabel: "Groups", placeholder: "Your own groups", title: "Values or ranges, such as 1790..1899, 1945..2021", onchange: () => go({ periods: periods.value.trim(), group: "" }) });
+  const periods = element("input", { id: "periods", type: "search", maxLength: 200, ariaLabel: "Groups", placeholder: "Groups", title: "Values or ranges, such as 1790..1899, 1945..2021", onchange: () => go({ periods: periods.value.trim(), group: "" }) });
   const download = downloadMenu("changes_file", { ...TABLES, ...FIGURES, html: "Report (.html)" }, () => [`${given.name} by ${given.by}`, given]);
   const tools = box("tools", by, periods, download), body = box("scrolls"), details = box("story");
   let given, shown = {};

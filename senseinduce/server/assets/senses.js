@@ -17,6 +17,7 @@ export function senseList(word, place, work) {
       others.length > 0 && action("Drop", () => work.edit("regroup", { action: "drop", ids: [sense.id] })));
     const section = senseElement({ ...sense, wordnet: actions && sense.wordnet }, place, ({ sense }) => go({ sense, clue: "" }), actions);
     section.querySelector("h2 button").id = `sense-${numberOf(sense.id)}`;
+    section.querySelector("h2 small").textContent = `#${numberOf(sense.id)}`;
     return section;
   });
   const advice = sections.length > 0 && !place.sense && "Pick a sense to see only its lines, or to define, split, merge or drop it. ";
