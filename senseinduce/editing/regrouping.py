@@ -72,9 +72,11 @@ def grouped(source: Word, clusters: Iterable[int]) -> Sense:
         for clue, weight in zip(piece.clues, piece.clue_weights, strict=True):
             weights[clue] = weights.get(clue, 0) + weight * piece.share**0.5
     clues, clue_weights = _ranked(weights)
+    largest = pieces[0]
+    is_named_by_clues = largest.label == label_of(source, largest.clues) or "named" in largest.edits
     return Sense(
         id="",
-        label=label_of(source, clues),
+        label=label_of(source, clues) if is_named_by_clues else largest.label,
         share=0.0,
         clues=clues,
         clue_weights=clue_weights,

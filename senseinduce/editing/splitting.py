@@ -120,6 +120,8 @@ def _from_text(teacher: Teacher, word: Word) -> Word:
     described = redescribed(word, induced, teacher.pool(), teacher.space)
     found = {sense.clusters: sense for sense in described.senses}
     senses = [inheriting(sense, found.get(sense.clusters, sense)) for sense in word.senses]
+    pairs = zip(word.senses, senses, strict=True)
+    senses = [now if "split" in now.edits else replace(now, label=was.label) for was, now in pairs]
     return with_senses(replace(described, senses=word.senses, model=word.model), senses)
 
 

@@ -47,6 +47,15 @@ def test_senses_are_found_and_named_by_their_substitutes(senses):
     assert {"play", "jazz", "band", "drum", "guitar"} & set(music.clues)
 
 
+def test_edits_leave_senses_named_by_their_substitutes(induce, sample_index):
+    senses = induce(senses=3)
+    first, second, third = senses["bass"].senses
+    merged = si.edit(senses, "merge", first.id, third.id)["bass"]
+    assert {sense.label for sense in merged.senses} == {first.label, second.label}
+    split = si.edit(senses, "split", first.id, index=sample_index)["bass"]
+    assert {second.label, third.label} < {sense.label for sense in split.senses}
+
+
 def test_the_word_is_no_clue_to_itself(senses):
     tags = senses.tag("A bass, a bass and a bass guitar.")
     assert [tag.clues for tag in tags] == [["guitar"]] * 3
