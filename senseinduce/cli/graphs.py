@@ -5,6 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer
 
+import senseinduce as si
 from senseinduce.cli import options
 from senseinduce.runtime.reporting import note
 lazy from senseinduce.io.outputs import GRAPHS, Output
@@ -50,20 +51,22 @@ def graph(
     ] = None,
     lang: options.Lang = None,
     replace: options.Replace = False,
+    scheduler: options.Scheduler = None,
 ) -> None:
     """Write a graph of words, for Gephi, networkx or igraph."""
     Output(output, GRAPHS, [index], replace=replace)  # a refusal comes before the work
-    built = build(
-        index,
-        word,
-        kind=kind.replace("-", ""),
-        lang=lang,
-        scope=scope,
-        window=window,
-        weight=weight,
-        min_count=min_count,
-        size=size,
-        neighbours=neighbours,
-    )
+    with si.scheduler(scheduler):
+        built = build(
+            index,
+            word,
+            kind=kind.replace("-", ""),
+            lang=lang,
+            scope=scope,
+            window=window,
+            weight=weight,
+            min_count=min_count,
+            size=size,
+            neighbours=neighbours,
+        )
     built.save(output, replace=replace)
     note(f"Wrote {built.summary} to {output}.")

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from scipy.sparse import csr_array, triu, vstack
@@ -13,7 +14,7 @@ from senseinduce.graphs.association import weighted_graph
 from senseinduce.graphs.graph import Graph
 from senseinduce.runtime.arrays import Array, offsets
 from senseinduce.runtime.kernel import kernel
-from senseinduce.runtime.parallel import parallel_map
+from senseinduce.runtime.parallel import task_map
 from senseinduce.vectors.counting import Window, count_neighbours
 from senseinduce.vectors.space import Space
 
@@ -118,22 +119,25 @@ def _count_together(index: Index, ids: Array, barrier: int) -> tuple[csr_array, 
     """How many sentences or paragraphs hold each pair of words, and how many there are."""
     node_of = np.full(len(index.vocabulary.word_counts), -1, np.int32)
     node_of[ids] = np.arange(len(ids))
-
-    def count(number: int) -> tuple[csr_array, int]:
-        shard = index.shard(number).counted()
-        tokens = node_of[index.words_of_shard(number)][shard.tokens]
-        starts = np.flatnonzero(shard.gaps >= barrier)
-        positions = np.flatnonzero(tokens >= 0)
-        sizes = np.diff(np.searchsorted(positions, starts), append=len(positions))
-        present = _incidence(tokens[positions], sizes, len(ids))
-        present.sum_duplicates()
-        present.data[:] = 1
-        return triu(present.T.tocsr() @ present, format="csr"), len(starts)
-
+    count = partial(_together_in_shard, index, node_of, len(ids), barrier)
     pairs, total = csr_array((len(ids), len(ids)), dtype=np.int32), 0
-    for counted, units in parallel_map(count, index.shards, "Counting pairs"):
+    for counted, units in task_map(count, index.shards, "Counting pairs"):
         pairs, total = pairs + counted, total + units
     return pairs, total
+
+
+def _together_in_shard(
+    index: Index, node_of: Array, size: int, barrier: int, number: int
+) -> tuple[csr_array, int]:
+    shard = index.shard(number).counted()
+    tokens = node_of[index.words_of_shard(number)][shard.tokens]
+    starts = np.flatnonzero(shard.gaps >= barrier)
+    positions = np.flatnonzero(tokens >= 0)
+    sizes = np.diff(np.searchsorted(positions, starts), append=len(positions))
+    present = _incidence(tokens[positions], sizes, size)
+    present.sum_duplicates()
+    present.data[:] = 1
+    return triu(present.T.tocsr() @ present, format="csr"), len(starts)
 
 
 def _incidence(words: Array, sizes: Array, width: int) -> csr_array:

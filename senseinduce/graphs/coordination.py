@@ -1,6 +1,7 @@
 """The coordination graph: words that are listed together, as in "pike, bass and trout"."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -13,7 +14,7 @@ from senseinduce.graphs.association import MEASURES, weighted_graph
 from senseinduce.graphs.cooccurrence import commonest_content_words
 from senseinduce.graphs.graph import Graph
 from senseinduce.runtime.arrays import Array, Arrays, unpack_words
-from senseinduce.runtime.parallel import parallel_map
+from senseinduce.runtime.parallel import task_map
 
 _WORDS = 100_000
 _REACH = 5  # items of a long list that are further apart than this are not paired
@@ -90,25 +91,25 @@ def _count(index: Index) -> Arrays:
     nodes = np.full(len(vocabulary.word_counts), -1, np.int32)
     nodes[ids] = np.arange(len(ids))
     nodes[joining] = -2
-
-    def count(number: int) -> csr_array:
-        shard = index.shard(number).counted()
-        tokens = nodes[index.words_of_shard(number)][shard.tokens]
-        by_arcs = len(shard.heads) > 0
-        items, lists = _by_arcs(shard, tokens) if by_arcs else _by_patterns(shard.gaps, tokens)
-        ends = []
-        for step in range(1, _REACH + 1):
-            first, second = items[:-step], items[step:]
-            is_pair = (lists[:-step] == lists[step:]) & (first != second)
-            ends.append(np.stack([first[is_pair], second[is_pair]]))
-        rows, columns = np.hstack(ends)
-        return csr_array((np.ones(len(rows), np.int32), (rows, columns)), shape=(len(ids),) * 2)
-
-    counted = sum(parallel_map(count, index.shards, "Finding lists"))
-    pairs = csr_array(counted)
+    count = partial(_pairs_of_shard, index, nodes, len(ids))
+    pairs = csr_array(sum(task_map(count, index.shards, "Finding lists")))
     pairs = csr_array(pairs + pairs.T)
     pairs.sort_indices()
     return {"ids": ids, "counts": pairs.data, "columns": pairs.indices, "bounds": pairs.indptr}
+
+
+def _pairs_of_shard(index: Index, nodes: Array, size: int, number: int) -> csr_array:
+    shard = index.shard(number).counted()
+    tokens = nodes[index.words_of_shard(number)][shard.tokens]
+    by_arcs = len(shard.heads) > 0
+    items, lists = _by_arcs(shard, tokens) if by_arcs else _by_patterns(shard.gaps, tokens)
+    ends = []
+    for step in range(1, _REACH + 1):
+        first, second = items[:-step], items[step:]
+        is_pair = (lists[:-step] == lists[step:]) & (first != second)
+        ends.append(np.stack([first[is_pair], second[is_pair]]))
+    rows, columns = np.hstack(ends)
+    return csr_array((np.ones(len(rows), np.int32), (rows, columns)), shape=(size, size))
 
 
 def _by_patterns(gaps: Array, tokens: Array) -> tuple[Array, Array]:

@@ -4,6 +4,7 @@ Without a parse a word "heads" the next word by the relation +1, and the one aft
 """
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from scipy.sparse import coo_array, csr_array, vstack
@@ -17,7 +18,7 @@ from senseinduce.graphs.graph import Graph
 from senseinduce.io.records import PARTS_OF_SPEECH
 from senseinduce.runtime.arrays import Array, unpack_words
 from senseinduce.runtime.errors import UnknownWordError
-from senseinduce.runtime.parallel import parallel_map, slices
+from senseinduce.runtime.parallel import slices, task_map
 from senseinduce.vectors.counting import Window, count_neighbours
 
 WORDS = 25_000  # only the commonest are counted over a whole corpus
@@ -159,24 +160,25 @@ def _count_arcs(index: Index) -> tuple[Array, Array, csr_array]:
     nodes = np.unique(codes[is_counted])
     row_of = np.where(is_counted, np.searchsorted(nodes, codes), -1)
     shape = (len(nodes), 2 * len(relations) * WORDS)
-
-    def count(number: int) -> csr_array:
-        shard = index.shard(number).counted()
-        entries = vocabulary.entries_of_shard(number)[shard.tokens]
-        dependents = np.flatnonzero(shard.heads >= 0)
-        kinds = _relation_numbers(shard.relation_names, relations)[shard.relations[dependents]]
-        ends = entries[dependents], entries[shard.heads[dependents]]
-        rows = row_of[np.concatenate(ends)]
-        others = vocabulary.entry_words[np.concatenate(ends[::-1])]
-        keys = np.concatenate([2 * kinds, 2 * kinds + 1]) * WORDS + others
-        kept = (rows >= 0) & (others < WORDS)
-        ones = np.ones(np.count_nonzero(kept), np.float32)
-        return coo_array((ones, (rows[kept], keys[kept])), shape).tocsr()
-
-    counts = sum(
-        parallel_map(count, index.shards, "Counting arcs"), csr_array(shape, dtype=np.float32)
-    )
+    count = partial(_arcs_of_shard, index, relations, row_of.astype(np.int32), shape)
+    counts = sum(task_map(count, index.shards, "Counting arcs"), csr_array(shape, dtype=np.float32))
     return nodes // 256, (nodes % 256).astype(np.uint8), counts
+
+
+def _arcs_of_shard(
+    index: Index, relations: list[str], row_of: Array, shape: tuple[int, int], number: int
+) -> csr_array:
+    shard, vocabulary = index.shard(number).counted(), index.vocabulary
+    entries = vocabulary.entries_of_shard(number)[shard.tokens]
+    dependents = np.flatnonzero(shard.heads >= 0)
+    kinds = _relation_numbers(shard.relation_names, relations)[shard.relations[dependents]]
+    ends = entries[dependents], entries[shard.heads[dependents]]
+    rows = row_of[np.concatenate(ends)]
+    others = vocabulary.entry_words[np.concatenate(ends[::-1])]
+    keys = np.concatenate([2 * kinds, 2 * kinds + 1]) * WORDS + others
+    kept = (rows >= 0) & (others < WORDS)
+    ones = np.ones(np.count_nonzero(kept), np.float32)
+    return coo_array((ones, (rows[kept], keys[kept])), shape).tocsr()
 
 
 def _relation_numbers(packed_names: Array, relations: list[str]) -> Array:

@@ -10,6 +10,9 @@ import pytest
 
 import senseinduce as si
 from senseinduce.corpus import index as index_module
+from senseinduce.graphs.coordination import Lists
+from senseinduce.graphs.dependency import Triples
+from senseinduce.io.records import Token
 from senseinduce.methods import inducer as vocabulary
 from senseinduce.runtime import parallel
 from senseinduce.runtime.parallel import task_map
@@ -76,6 +79,13 @@ def two_workers(tmp_path):
                 worker.wait()
 
 
+def _parsed(number):
+    """Two of seven words, the second a conjunct of the first."""
+    first, second = (f"fish{'abcdefg'[n % 7]}" for n in (number, number // 7))
+    tokens = [Token(0, 5, first, "n", -1, "root"), Token(6, 11, second, "n", 0, "conj")]
+    return si.Document(f"{first} {second} {number}", str(number), tokens=tokens)
+
+
 def test_a_cluster_that_loses_a_worker_gives_the_local_results(
     two_workers, sample_path, tmp_path, monkeypatch
 ):
@@ -106,16 +116,21 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_results(
         mark(tag_corpus(senses, index, folder / "tags.jsonl"))
         tags = (folder / "tags.jsonl").read_text(), named.tag(index)
         results = index.fingerprint, named.as_dict(), senses.as_dict(), tags
-        return results, space.arrays, np.diff(finished)
+        parsed = mark(si.Index.build(map(_parsed, range(300)), folder / "parsed", lang="und"))
+        counts = [mark(Lists.of(index)).pairs, mark(Triples.of(index)).counts]
+        counts += [mark(Lists.of(parsed)).pairs, mark(Triples.of(parsed)).counts]
+        assert len(parsed.shards) > 1 and all(each.nnz for each in counts)
+        cells = [(each.data, each.indices, each.indptr) for each in counts]
+        return results, [space.arrays, cells], np.diff(finished)
 
-    here, space_here, _ = pipeline(tmp_path / "here")
+    here, counts_here, _ = pipeline(tmp_path / "here")
     monkeypatch.setattr(vocabulary, "write_arrays", killing)
     with parallel.scheduler(scheduler.address):
-        there, space_there, activity = pipeline(tmp_path / "there")
+        there, counts_there, activity = pipeline(tmp_path / "there")
         with pytest.raises(ValueError, match="invalid literal"):
             list(task_map(int, ["1", "x"]))
 
     assert activity.all()  # the cluster had work at every stage
     assert lost and len(scheduler.workers) == 1
     assert there == here
-    np.testing.assert_equal(space_there, space_here)
+    np.testing.assert_equal(counts_there, counts_here)
