@@ -45,6 +45,10 @@ def search(
     ] = None,
     threshold: Annotated[float, Option(metavar="P", help="No sense below this confidence.")] = 0.0,
     where: options.Where = None,
+    sample: Annotated[
+        int | None,
+        Option(min=0, metavar="N", help="Tag only N hits, evenly spread; with 0, all of them."),
+    ] = None,
     expand: Annotated[
         bool, Option("--expand", help="Print the query with clue words, for another engine.")
     ] = False,
@@ -56,8 +60,17 @@ def search(
 ) -> None:
     """Print a word's concordance, grouped by sense or kept to one."""
     table = Output(output, TABLES, [index], replace=replace)
+    is_glance = sample is None and not output and (expand or not json)
     results = si.search(
-        index, query, senses, sense=sense, about=about, sort=sort, threshold=threshold, where=where
+        index,
+        query,
+        senses,
+        sense=sense,
+        about=about,
+        sort=sort,
+        threshold=threshold,
+        where=where,
+        sample="auto" if is_glance else sample or None,
     )
     size = limit or 10
     shown = slice((page - 1) * size, page * size)
@@ -70,6 +83,11 @@ def search(
         print_json({"senses": counts, "hits": list(results.rows(shown))})
     elif not output:
         _print_groups(results, shown)
+    if results.tagged < results.found and not expand:
+        note(
+            f"These are from an even sample of {results.tagged:,} of the {results.found:,} hits. "
+            "To tag all of them, give --sample 0."
+        )
     most = max(map(len, results.groups), default=0)
     pages = -(-most // size)
     if not (most or expand):
@@ -92,6 +110,9 @@ def _print_groups(results: Results, shown: slice) -> None:
     for group in filter(len, results.groups):
         id, label = (group.sense.id, group.sense.label) if group.sense else ("no sense", "")
         hits = f"  {counted(len(group), 'hit')}  "
+        if results.tagged < results.found:
+            estimate = float(f"{len(group) * results.found / results.tagged:.2g}")
+            hits = f"  about {estimate:,.0f} hits  "
         text = Text.assemble((printable(id), "cyan"), hits, (printable(label), "bold"), "\n")
         for line, confidence in group.lines(shown):
             text.append(f"  {confidence:.2f} ", "dim").append(concordance_line(line, width - 7))

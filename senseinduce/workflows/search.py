@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -32,6 +32,7 @@ from senseinduce.vectors.algebra import unit
 
 SORTS = ("confidence", "left", "right", "corpus")
 _BATCH = 1000  # usages, whose features fit in the processor's cache
+_QUICK, _QUICK_BY_MODEL = 100_000, 5000  # hits, of a sample that is `auto`
 _LISTED = 0.15  # what it adds that a sense has the very word, against a cosine
 LEAST_FIT = 0.25  # of a sense to a field; chosen by benchmarks/teaching.py
 _PUNCTUATION = "\"“”„«»'().,;:?!"
@@ -57,6 +58,7 @@ def search(
     threshold: float = 0.0,
     where: Where | None = None,
     text_field: str = "text",
+    sample: int | Literal["auto"] | None = None,
 ) -> Results:
     """Find every occurrence of a word, grouped by sense.
 
@@ -72,6 +74,8 @@ def search(
         threshold: Hits below this confidence have no sense.
         where: As for `induce`.
         text_field: The column of a table that holds the text.
+        sample: Tags only so many of the hits, evenly spread. `auto` is as many as take a few
+            seconds: 100,000, or 5,000 where a language model tags.
 
     Returns:
         The hits of each sense.
@@ -87,6 +91,8 @@ def search(
         raise SettingError(
             f"{option('sense')} and {option('about')} each pick one sense. Leave one out."
         )
+    if sample not in (None, "auto") and not (isinstance(sample, int) and sample > 0):
+        raise SettingError(f"The sample is {sample!r}; it must be 1 or more.")
     inventory = as_inventory(senses)
     word, keywords, phrases = _parse(query, inventory)
     texts = Texts.open(index, inventory, text_field)
@@ -102,6 +108,11 @@ def search(
 
     found = texts.occurrences(word, where)
     found = found[with_terms(index, word.target, found, keywords, phrases)]
+    total = len(found)
+    if sample == "auto":
+        sample = _QUICK_BY_MODEL if word.model and word.model.needs_model else _QUICK
+    if sample and sample < total:
+        found = found[np.arange(sample) * total // sample]
 
     def judge(rows: slice) -> tuple[Array, Array]:
         contexts = contexts_of(index, found[rows], with_sources=False)
@@ -109,7 +120,7 @@ def search(
         confidences = predicted.confidences
         return np.where(confidences < threshold, -1, predicted.senses), confidences
 
-    batches = parallel_map(judge, slices(len(found), _BATCH) or [slice(0, 0)])
+    batches = parallel_map(judge, slices(len(found), _BATCH) or [slice(0, 0)], "Tagging")
     predicted_senses, confidences = map(np.concatenate, zip(*batches, strict=True))
     beside = ranks_beside(index, found, sort) if sort in ("left", "right") else []
     order = np.arange(len(found)) if sort == "corpus" else np.lexsort([-confidences, *beside[::-1]])
@@ -118,7 +129,7 @@ def search(
         members = order[predicted_senses[order] == (word.senses.index(each) if each else -1)]
         if each or len(members):
             groups.append(Hits(each, index, found[members], confidences[members]))
-    return Results(word, keywords, tuple(groups), phrases, texts.frame)
+    return Results(word, keywords, tuple(groups), phrases, total, len(found), texts.frame)
 
 
 @dataclass(frozen=True)
@@ -130,12 +141,16 @@ class Results:
         keywords: Its other words.
         groups: The hits of each sense, and last of none.
         phrases: Its exact phrases.
+        found: How many hits there are, of any sense or none.
+        tagged: How many of those were grouped: all, unless they are a sample.
     """
 
     word: Word
     keywords: tuple[str, ...]
     groups: tuple[Hits, ...]
     phrases: tuple[str, ...] = ()
+    found: int = 0
+    tagged: int = 0
     _frame: Frame | None = field(default=None, repr=False, compare=False)  # that was searched
 
     def rows(self, page: slice = slice(None)) -> Iterator[dict[str, Any]]:

@@ -142,3 +142,24 @@ def test_a_phrase_is_exact(senses, query, hits):
     results = si.search(index, query, senses)
     assert sorted(row["id"] for row in results.rows()) == sorted(hits)
     assert all(f'"{results.phrases[0]}"' in each for each in results.expanded().values())
+
+
+def test_a_sample_is_of_the_whole_corpus_and_keeps_each_hit_s_sense(senses, sample_index):
+    whole = si.search(sample_index, "bass", senses)
+    some = si.search(sample_index, "bass", senses, sample=20)
+    assert (some.found, some.tagged, whole.tagged) == (whole.found, 20, whole.found)
+    rows, all_rows = list(some.rows()), list(whole.rows())
+    assert len(rows) == 20 and all(row in all_rows for row in rows)
+    assert all(map(len, some.groups))
+    with pytest.raises(si.SettingError, match="1 or more"):
+        si.search(sample_index, "bass", senses, sample=0)
+
+
+def test_only_the_printout_of_a_common_word_is_a_sample(search, monkeypatch, tmp_path):
+    monkeypatch.setattr("senseinduce.workflows.search._QUICK", 20)
+    glance, whole = search("bass"), search("bass", "--sample", "0")
+    assert "  about " in glance.out and "sample of 20 of the 75 hits" in glance.err
+    assert "  about " not in whole.out and "sample" not in whole.err
+    assert sum(each["hits"] for each in json.loads(search("bass", "--json").out)["senses"]) == 75
+    search("bass", "-o", tmp_path / "hits.jsonl")
+    assert len((tmp_path / "hits.jsonl").read_text().splitlines()) == 75
