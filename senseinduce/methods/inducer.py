@@ -19,7 +19,7 @@ from senseinduce.corpus.metadata import wanted_values
 from senseinduce.corpus.occurrences import Occurrences, Where, find
 from senseinduce.corpus.target import Target
 from senseinduce.methods.base import Job, Method
-from senseinduce.methods.shared.describe import describe
+from senseinduce.methods.shared.describe import Induced, describe
 from senseinduce.runtime.arrays import Arrays, read_arrays, write_arrays
 from senseinduce.runtime.errors import InputError, ModelError, SettingError
 from senseinduce.runtime.files import locked, replacing
@@ -31,6 +31,8 @@ from senseinduce.senses.storage import as_block, from_block, pack_word, unpack_w
 from senseinduce.senses.word import Word
 from senseinduce.vectors.space import LazySpace, Space
 lazy from senseinduce.models.cascade import Student
+
+type Found = Sequence[tuple[Word, Occurrences]]
 
 FEWEST_CONTEXTS = 10
 _COMPACT_USAGES = 1000
@@ -52,17 +54,36 @@ class Inducer:
     is_table: bool = False  # of usages, and not a corpus
     fallback: Method | None = None  # for where the method's language model cannot be had
 
-    def inventory(self, found: Sequence[tuple[Word, Occurrences]], **provenance: Any) -> Inventory:
+    def inventory(self, found: Found, **provenance: Any) -> Inventory:
+        inducer, words = self._each(Inducer.word, found)
+        return inducer._of(words, **provenance)
+
+    def outlines(self, found: Found) -> tuple[Inventory, Inventory]:
+        """An inventory that is enough to tag with; and the whole, whose words are made as read."""
+        inducer, pairs = self._each(Inducer._outline, found)
+        brief = inducer._of([outline for outline, _ in pairs])
+        whole = _Deferred({outline.name: finish for outline, finish in pairs})
+        return brief, Inventory(replace(brief.contents, entry=whole.__getitem__))
+
+    def _each[R](
+        self, step: Callable[[Inducer, Word, Occurrences], R], found: Found
+    ) -> tuple[Inducer, list[R]]:
+        """The step's result for each word, and the inducer that took it: this, or its fallback."""
         try:
             if any(len(occurrences) >= self.fewest for _, occurrences in found):
                 self.prepare()
             with serial_blas():
-                words = list(task_map(self._pair, found, "Inducing"))
+                return self, list(task_map(partial(self._take, step), found, "Inducing"))
         except ModelError as error:
             if not self.fallback:
                 raise
             note(f"{error}\nGoing on with counts ({self.fallback.name}), which are less accurate.")
-            return replace(self, method=self.fallback, fallback=None).inventory(found, **provenance)
+            return replace(self, method=self.fallback, fallback=None)._each(step, found)
+
+    def _take[R](self, step: Callable[..., R], found: tuple[Word, Occurrences]) -> R:
+        return step(self, *found)
+
+    def _of(self, words: list[Word], **provenance: Any) -> Inventory:
         language = self.index.text_language
         return Inventory.of(words, language, self.provenance(**provenance), self.space_for(words))
 
@@ -94,16 +115,17 @@ class Inducer:
             return partial(Space.of, self.background)
         return None
 
-    def _pair(self, found: tuple[Word, Occurrences]) -> Word:
-        return self.word(*found)
-
     def word(self, word: Word, occurrences: Occurrences) -> Word:
+        return self._finished(*self._induced(word, occurrences))
+
+    def _outline(self, word: Word, occurrences: Occurrences) -> tuple[Word, Callable[[], Word]]:
+        word, job, induced = begun = self._induced(word, occurrences)
+        if induced:
+            word = describe(word, induced, self.index, job.contexts, job.space, with_details=False)
+        return word, partial(self._finished, *begun)
+
+    def _induced(self, word: Word, occurrences: Occurrences) -> tuple[Word, Job, Induced | None]:
         contexts, distinct = sample(self.index, occurrences, self.method.sample, self.seed)
-        if distinct < self.fewest:
-            repeats = f", {distinct} of them distinct" * (distinct < word.count)
-            found = counted(word.count, "occurrence") + repeats
-            verdict = f"too little evidence: {found}; it takes {self.fewest}."
-            return replace(word, notes=(*word.notes, verdict))
         job = Job(
             word.target,
             contexts,
@@ -113,9 +135,21 @@ class Inducer:
             self.seed,
             self.is_table,
         )
+        if distinct < self.fewest:
+            repeats = f", {distinct} of them distinct" * (distinct < word.count)
+            found = counted(word.count, "occurrence") + repeats
+            verdict = f"too little evidence: {found}; it takes {self.fewest}."
+            return replace(word, notes=(*word.notes, verdict)), job, None
         induced = self.method.induce(job)
         if self.is_compact:
             induced = replace(induced, scorer=induced.scorer.coarsened())
+        return word, job, induced
+
+    def _finished(self, word: Word, job: Job, induced: Induced | None) -> Word:
+        if not induced:
+            return word
+        contexts = job.contexts
+        if self.is_compact:
             contexts = contexts[: max(_COMPACT_USAGES, self.method.sample // 2)]
         word = describe(word, induced, self.index, contexts, job.space)
         if self.assess:
@@ -129,6 +163,20 @@ class Inducer:
             shortfall = f"Its usages support {found}, not the {self.senses} asked for."
             return replace(word, notes=(*word.notes, shortfall))
         return word
+
+
+class _Deferred(dict[str, Word]):
+    """Words by name, each made when it is first asked for."""
+
+    def __init__(self, makers: dict[str, Callable[[], Word]]) -> None:
+        self._makers = makers
+
+    def __missing__(self, name: str) -> Word:
+        with serial_blas():
+            return self.setdefault(name, self._makers[name]())
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return dict, ({name: self[name] for name in self._makers},)  # the index may not last
 
 
 def check_numbers(senses: int | None, seed: int) -> None:

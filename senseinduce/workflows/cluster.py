@@ -33,7 +33,7 @@ class Clustered(NamedTuple):
 
     Attributes:
         tags: One for each usage, in order: a list; or the caller's frame, with more columns.
-        senses: The senses that those name.
+        senses: The senses that those name. A word's examples are picked when it is first read.
     """
 
     tags: list[Tag] | Any
@@ -79,9 +79,9 @@ def cluster(
 
     occurrences, spans, of_word, forms = by_word(index, rows)
     found = [(Word(word, len(own), forms[word]), own) for word, own in of_word.items()]
-    inventory = inducer.inventory(found).framed_like(usages)
+    outlines, inventory = inducer.outlines(found)
 
-    tags = Tagger(inventory).tag_usages(index, rows)
+    tags = Tagger(outlines).tag_usages(index, rows)
     for usage, tag, first, span in zip(rows, tags, occurrences.firsts, spans.tolist(), strict=True):
         if usage.misplaced:
             tag.reason = MISPLACED
@@ -95,7 +95,7 @@ def cluster(
             "words around them." + f" A {option('background')} lends that knowledge." * may_borrow
         )
     tags = list(with_summary(tags))
-    return Clustered(usage_tags(frame, tags) if frame else tags, inventory)
+    return Clustered(usage_tags(frame, tags) if frame else tags, inventory.framed_like(usages))
 
 
 def _columns_named(field: str | None, rows: list[Usage]) -> list[str]:

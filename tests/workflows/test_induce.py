@@ -1,4 +1,5 @@
 import json
+import pickle
 
 import pytest
 
@@ -136,3 +137,12 @@ def test_a_usage_is_found_under_its_second_lemma(sample_index):
     tags, _ = si.cluster(usages, background=sample_index)
     assert [(tag.start, tag.end) for tag in tags] == [(6, 12), (10, 14)]
     assert all(tag.sense for tag in tags)
+
+
+def test_the_senses_of_a_table_are_whole_when_read_and_are_those_of_its_tags(sample_index):
+    hits = si.search(sample_index, "bass", si.induce(sample_index, "bass")).rows()
+    usages = [si.Usage("bass", hit["text"], start=hit["start"], end=hit["end"]) for hit in hits]
+    tags, senses = si.cluster(usages, senses=2)
+    assert all(sense.examples and sense.related for sense in senses["bass"].senses)
+    assert [tag.sense for tag in senses.tag(usages)] == [tag.sense for tag in tags]
+    assert pickle.loads(pickle.dumps(senses)).as_dict() == senses.as_dict()

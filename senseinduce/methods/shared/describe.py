@@ -61,9 +61,18 @@ class Clues:
 
 
 def describe(
-    word: Word, induced: Induced, index: Index, contexts: Contexts, space: LazySpace
+    word: Word,
+    induced: Induced,
+    index: Index,
+    contexts: Contexts,
+    space: LazySpace,
+    *,
+    with_details: bool = True,
 ) -> Word:
-    """Tag the sample, and read each sense's share, clues and examples off the result."""
+    """Tag the sample, and read each sense's share, clues and examples off the result.
+
+    Without details, which take most of the time, it is only enough to tag with.
+    """
     model, groups = induced.model, induced.senses
     predictions = model.predict(groups, contexts, space)
     sizes = np.bincount(predictions.senses + 1, minlength=len(groups) + 1)[1:]
@@ -77,6 +86,25 @@ def describe(
     groups, sizes = [groups[sense] for sense in kept], sizes[kept]
 
     clues = find_clues(index, contexts, predictions.senses, len(groups), word.target.words)
+    shares, senses = sizes / sizes.sum(), []
+    for sense, group in enumerate(groups):
+        clue_words = tuple(map(contexts.word, clues[sense].words.tolist()))
+        senses.append(
+            Sense(
+                id=f"{word.name}#{sense + 1}",
+                label=induced.labels.get(group[0]) or label_of(word, clue_words),
+                share=float(shares[sense]),
+                clues=clue_words,
+                clue_weights=tuple(clues[sense].weights.tolist()),
+                related=(),
+                examples=(),
+                clusters=group,
+            )
+        )
+    word = replace(word, senses=tuple(senses), notes=word.notes + induced.notes, model=model)
+    if not with_details:
+        return word
+
     if induced.related is None:
         related = _related_in_space(word, contexts, clues, space())
     else:
@@ -84,7 +112,6 @@ def describe(
     documents, document_of = _documents(index, contexts.occurrences)
     firsts: dict[str, int] = {}  # the pieces of a long document share its id
     ids = np.array([firsts.setdefault(id, at) for at, (id, _) in enumerate(documents)])
-    shares = sizes / sizes.sum()
     graph = clue_graph(contexts, clues, [group[0] for group in groups], shares)
     sentences = Sentences.of(contexts, predictions, ids[document_of], word.target.words)
     picked = []
@@ -97,29 +124,16 @@ def describe(
 
     points, cluster_clues = placement(word.target, index, contexts, predictions.clusters, groups)
     found = contexts.occurrences
-    senses = []
-    for sense, group in enumerate(groups):
-        clue_words = tuple(contexts.word(clue) for clue in clues[sense].words)
+    for sense, lines in enumerate(picked):
         examples = tuple(
             replace(line, clues=tuple(next(deciding)), cluster=int(predictions.clusters[row]))
-            for row, line in picked[sense].items()
+            for row, line in lines.items()
         )
-        senses.append(
-            Sense(
-                id=f"{word.name}#{sense + 1}",
-                label=induced.labels.get(group[0]) or label_of(word, clue_words),
-                share=float(shares[sense]),
-                clues=clue_words,
-                clue_weights=tuple(clues[sense].weights.tolist()),
-                related=tuple(related[sense][:MOST_RELATED]),
-                examples=examples,
-                clusters=group,
-            )
-        )
+        its_related = tuple(related[sense][:MOST_RELATED])
+        senses[sense] = replace(senses[sense], related=its_related, examples=examples)
     return replace(
         word,
         senses=tuple(senses),
-        notes=word.notes + induced.notes,
         graph=graph,
         structure=induced.structure,
         cluster_clues=cluster_clues,
@@ -133,7 +147,6 @@ def describe(
             documents=document_of.astype(np.uint32),
             points=points,
         ),
-        model=model,
     )
 
 
