@@ -15,8 +15,10 @@ from senseinduce.cli import options
 from senseinduce.cli.printing import print_json, print_words
 from senseinduce.methods import COUNTS, METHODS
 from senseinduce.runtime.errors import SettingError
+from senseinduce.runtime.process import without_matplotlib
 from senseinduce.runtime.reporting import counted, note
 lazy from senseinduce.cli.console import SafeConsole
+lazy from senseinduce.cli.first_run import compiling_ahead
 lazy from senseinduce.io.outputs import TAGS, Output
 lazy from senseinduce.runtime.reporting import printable
 lazy from senseinduce.senses.inventory import check_inventory_output
@@ -99,7 +101,7 @@ def induce(
     asked |= {"lang": language("en"), "where": where}
     if earlier is not None:
         asked["keep"] = earlier
-    with si.scheduler(scheduler):
+    with si.scheduler(scheduler), compiling_ahead(), without_matplotlib():
         if everything and output:
             inventory = si.induce_all(
                 source, output, limit=limit, replace=replace, method=method, **asked
@@ -146,11 +148,13 @@ def cluster(
     table = Output(output, TAGS, used, replace=replace)
     if save:
         check_inventory_output(save, replace=replace)
-    tags, inventory = si.cluster(usages, method=method, lang=language("en"), **inducing, **reading)
-    if save:  # first, as it may still be refused
-        inventory.save(save, replace=replace)
+    asked: dict[str, Any] = inducing | reading
+    with compiling_ahead(), without_matplotlib():
+        tags, inventory = si.cluster(usages, method=method, lang=language("en"), **asked)
+        if save:  # first, as it may still be refused
+            inventory.save(save, replace=replace)
     write_as_table(tags, table)
-    found = sum(len(word.senses) for word in inventory.values())
+    found = len({tag.sense for tag in tags if tag.sense})
     summary = f"Found {counted(found, 'sense')} of {counted(len(inventory), 'word')}"
     note(f"{summary} in {counted(len(tags), 'usage')}, by {inventory.found_by()}.")
 

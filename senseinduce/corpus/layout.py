@@ -126,7 +126,7 @@ def _measure(text: Array, spans: Array, classes: Array, lines: Array) -> int:
     """
     count = 0
     for document in range(len(spans)):
-        at, end = int(spans[document, 0]), int(spans[document, 1])
+        at, end = np.int64(spans[document, 0]), np.int64(spans[document, 1])
         length = opening = 0
         first = last = BLANK
         is_opening = True

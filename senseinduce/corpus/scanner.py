@@ -49,7 +49,7 @@ def character_classes() -> Array:
 
 
 @kernel
-def character(text: Array, at: int, classes: Array) -> tuple[int, int]:
+def character(text: Array, at: np.int64, classes: Array) -> tuple[int, int]:
     """The class and the width in bytes of the character at `at`."""
     if at >= len(text):
         return OTHER, 1
@@ -71,7 +71,7 @@ def scan(text: Array, classes: Array, elides: bool) -> tuple[Array, Array]:
     size = len(text)
     starts = np.empty(size // 2 + 1, np.uint32)
     ends = np.empty(size // 2 + 1, np.uint32)
-    count = at = 0
+    count, at = 0, np.int64(0)
     while at < size:
         last, width = character(text, at, classes)
         at += width
@@ -113,7 +113,7 @@ def classify_gaps(
     abbreviated: Array,
     classes: Array,
 ) -> tuple[Array, Array]:
-    """What precedes each token, and the documents with lone line breaks, which count as spaces.
+    """What precedes each token, and which documents have lone line breaks, which count as spaces.
 
     Document `d` holds tokens `bounds[d]` to `bounds[d + 1]`.
     """
@@ -124,7 +124,7 @@ def classify_gaps(
             continue
         gaps[first] = DOCUMENT
         for t in range(first + 1, stop):
-            at, end = int(ends[t - 1]), int(starts[t])
+            at, end = np.int64(ends[t - 1]), np.int64(starts[t])
             if end == at + 1 and text[at] == 32:
                 continue
             gap, newlines, spaced, ended = SPACE, 0, False, False
@@ -150,7 +150,7 @@ def classify_gaps(
             if newlines == 1:
                 has_lines[d] = True
             gaps[t] = PARAGRAPH if newlines > 1 else gap
-    return gaps, np.flatnonzero(has_lines)
+    return gaps, has_lines
 
 
 @kernel
@@ -158,7 +158,7 @@ def initials(text: Array, starts: Array, classes: Array) -> Array:
     """The class of each string's first character."""
     kinds = np.empty(len(starts), np.uint8)
     for i in range(len(starts)):
-        kinds[i] = character(text, int(starts[i]), classes)[0]
+        kinds[i] = character(text, np.int64(starts[i]), classes)[0]
     return kinds
 
 
@@ -178,7 +178,8 @@ def lines(packed: Array) -> tuple[Array, Array, Array]:
     """Packed strings as the text, starts and ends that `intern` and `hash_tokens` take."""
     ends = np.flatnonzero(packed == 10).astype(np.uint32)
     starts = np.concatenate([np.zeros(1, np.uint32), ends + 1])[:-1]
-    return np.concatenate([packed, np.frombuffer(SPARE, np.uint8)]), starts, ends
+    # Read-only, as a shard's text is: each kernel is then compiled once for both.
+    return np.frombuffer(b"".join([packed.data, SPARE]), np.uint8), starts, ends
 
 
 def hash_words(words: list[str]) -> Array:
@@ -231,10 +232,14 @@ def _table(size: int) -> tuple[Array, Array]:
     return np.zeros(size, np.uint64), np.empty(size, np.uint32)
 
 
-@kernel
 def gather(text: Array, starts: Array, ends: Array) -> Array:
     """These stretches of the text, packed."""
-    packed = np.empty(np.int64((ends - starts).sum()) + len(starts), np.uint8)
+    return _gather(text, starts, ends, int((ends - starts).sum()) + len(starts))
+
+
+@kernel
+def _gather(text: Array, starts: Array, ends: Array, size: int) -> Array:
+    packed = np.empty(size, np.uint8)
     written = 0
     for t in range(len(starts)):
         for at in range(starts[t], ends[t]):

@@ -98,9 +98,10 @@ class Shard:
         bounds -= np.searchsorted(broken, bounds)
         abbreviated, linking = _short_words(entries)
         with mask.worn(buffer):
-            gaps, lined = scanner.classify_gaps(
+            gaps, has_lines = scanner.classify_gaps(
                 text, starts, ends, bounds, tokens, abbreviated, classes
             )
+            lined = np.flatnonzero(has_lines)
             spans = np.column_stack([document_bytes[lined], document_bytes[lined + 1]])
             part_lines(text, spans.astype(np.uint32), starts, ends, tokens, linking, gaps)
         arrays: Arrays = {"entries": entries, "tokens": tokens, "gaps": gaps}
@@ -115,7 +116,8 @@ class Shard:
         if any(map(attrgetter("pages"), documents)):
             arrays["page_starts"] = np.array([start for d in documents for start in d.pages])
             arrays["page_bounds"] = offsets([len(document.pages) for document in documents])
-        postings, posting_bounds = _invert(arrays["tokens"])
+        tokens = arrays["tokens"]
+        postings, posting_bounds = _invert(tokens, int(tokens.max()) + 1 if len(tokens) else 0)
 
         cuts = np.concatenate([[0], starts[BLOCK::BLOCK], [document_bytes[-1]]]).astype(np.uint32)
         blocks = _compress([text[a:b].data for a, b in pairwise(cuts.tolist())])
@@ -334,9 +336,9 @@ def _in_characters(text: Array, starts: Array, ends: Array, origin: int) -> tupl
 
 
 @kernel
-def _invert(tokens: Array) -> tuple[Array, Array]:
+def _invert(tokens: Array, entries: int) -> tuple[Array, Array]:
     """A counting sort of positions by their token."""
-    bounds = np.zeros((tokens.max() if len(tokens) else -1) + 2, np.uint32)
+    bounds = np.zeros(entries + 1, np.uint32)
     for token in tokens:
         bounds[token + 1] += 1
     for entry in range(1, len(bounds)):

@@ -10,8 +10,8 @@ from threading import Lock
 
 import numpy as np
 from scipy.sparse import csr_array, triu
-from scipy.sparse.csgraph import connected_components
 lazy import igraph
+lazy from scipy.sparse.csgraph import connected_components
 
 from senseinduce.graphs.graph import Graph
 from senseinduce.runtime.arrays import Array

@@ -15,7 +15,7 @@ from typing import Any
 
 import numpy as np
 from scipy.sparse.csgraph import connected_components
-from scipy.stats import binom
+lazy from scipy.stats import binom
 
 from senseinduce.corpus.bitext import Bitext, translated_words
 from senseinduce.corpus.contexts import Contexts

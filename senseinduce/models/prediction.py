@@ -70,7 +70,9 @@ def predict(
     weights = scorer.score(encoded.features)
     membership = membership_of(senses, weights.shape[1])
     totals = combine(weights, membership)
-    winners, clusters, shares, contrasts = _winners(weights, totals, membership)
+    winners, clusters, shares, contrasts = _winners(
+        weights, totals, totals.argmax(axis=1), membership, membership.sum(axis=1)
+    )
     is_answered = encoded.has_evidence & (winners >= 0)
 
     def deciding() -> Array:
@@ -96,16 +98,17 @@ def membership_of(senses: Senses, clusters: int) -> Array:
 
 
 @kernel
-def _winners(weights: Array, totals: Array, membership: Array) -> tuple[Array, Array, Array, Array]:
+def _winners(
+    weights: Array, totals: Array, bests: Array, membership: Array, says: Array
+) -> tuple[Array, Array, Array, Array]:
     """Each usage's best sense (-1 if none has weight), its best cluster there, and its shares.
 
     Last, the contrast: clusters' shares within the best sense, less those among its rivals.
     """
     winners, clusters = np.full(len(totals), -1), np.zeros(len(totals), np.int64)
     shares, contrasts = np.zeros(totals.shape, np.float32), np.zeros(weights.shape, np.float32)
-    says = membership.sum(axis=1)
     for usage in range(len(totals)):
-        total, best = totals[usage], totals[usage].argmax()
+        total, best = totals[usage], bests[usage]
         if not total[best]:
             continue
         winners[usage], whole = best, total.sum()

@@ -1,11 +1,14 @@
 """Compiled loops, for what arrays cannot express."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, cast
 
 import numba
 from llvmlite import ir
 from numba.extending import intrinsic
+
+_jit = partial(numba.njit, cache=True, nogil=True, no_cfunc_wrapper=True)
 
 
 def kernel[F: Callable[..., Any]](function: F) -> F:
@@ -14,8 +17,12 @@ def kernel[F: Callable[..., Any]](function: F) -> F:
     Sums may be reordered so that they vectorise; the order is fixed at compile time,
     so a result never depends on the batch or the thread.
     """
-    options = numba.njit(cache=True, nogil=True, fastmath={"reassoc", "contract"})
-    return cast(F, options(function))
+    return cast(F, _jit(function, fastmath={"reassoc", "contract"}))
+
+
+def ordered_kernel[F: Callable[..., Any]](function: F) -> F:
+    """A kernel whose sums keep their order: Leiden turns a last bit into other communities."""
+    return cast(F, _jit(function, fastmath={"contract"}, error_model="numpy"))
 
 
 def _prefetch(typing_context: Any, array: Any, index: Any) -> Any:

@@ -5,6 +5,7 @@ import os
 import pickle
 import secrets
 import signal
+import sys
 import threading
 import time
 from collections import deque
@@ -279,6 +280,7 @@ def _serve(parent: int) -> None:
             time.sleep(0.5)
         os._exit(1)
 
+    sys.modules.setdefault("matplotlib", None)  # type: ignore[arg-type]  # see `without_matplotlib`
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if os.name == "posix":
         threading.Thread(target=watch, daemon=True).start()

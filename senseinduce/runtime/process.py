@@ -5,6 +5,8 @@ import ctypes
 import gc
 import platform
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 
 _GLIBC = {
@@ -25,6 +27,18 @@ def _skip_last_collection() -> None:
     # torch loads Triton, whose bindings report as a leak whatever is not collected.
     if "triton" not in sys.modules:
         gc.freeze()
+
+
+@contextmanager
+def without_matplotlib() -> Iterator[None]:
+    """For work that draws nothing: igraph imports pyplot if it can, in most of a second."""
+    modules: dict[str, object] = sys.modules  # type: ignore[assignment]
+    modules.setdefault("matplotlib", None)
+    try:
+        yield
+    finally:
+        if modules["matplotlib"] is None:
+            del modules["matplotlib"]
 
 
 def keep_freed_memory() -> None:

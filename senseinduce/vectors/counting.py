@@ -115,6 +115,8 @@ def _count_group(
 
     list(parallel_map(lay_out, range(len(shards))))
     weights = np.array(window.weights, np.uint32)
+    counter_of = np.arange(window.blocks * len(columns))
+    counter_of += counter_of // max(len(columns), 1)  # [column] its counter, past the spare ones
 
     firsts = offsets([band.shape[0] for band in totals])
 
@@ -124,7 +126,7 @@ def _count_group(
         room = np.minimum(most, old.shape[1]).sum() + 1
         values, indices = _own_pages(room, np.uint32), _own_pages(room, np.int32)
         before = old.data, old.indices, old.indptr
-        sizes = len(columns), window.blocks
+        sizes = len(columns), window.blocks, counter_of
         starts = _count(stream, positions, bounds, weights, *sizes, *before, values, indices)
         band = csr_array(old.shape, dtype=np.uint32)  # its constructor would copy the arrays
         band.data, band.indices, band.indptr = values[: starts[-1]], indices[: starts[-1]], starts
@@ -183,6 +185,7 @@ def _count(
     weights: Array,
     columns: int,
     blocks: int,
+    counter_of: Array,
     old_values: Array,
     old_indices: Array,
     old_starts: Array,
@@ -197,8 +200,6 @@ def _count(
     starts = np.zeros(len(bounds), np.int32)
     counters = np.zeros(blocks * (columns + 1), np.uint32)
     step = np.uint64(columns + 1 if blocks > 1 else 0)
-    counter_of = np.arange(blocks * columns)
-    counter_of += counter_of // max(columns, 1)  # [column] its counter, past the spare ones
     filled = np.uint64(0)
     for row in range(len(bounds) - 1):
         for i in range(old_starts[row], old_starts[row + 1]):

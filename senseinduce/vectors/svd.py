@@ -87,7 +87,9 @@ def _weigh(
                 values[kept], columns[kept] = np.log(ratio) * count / (count + one), columns[at]
                 length += values[kept] ** 2
                 kept += 1
-        values[first:kept] /= np.float32(np.sqrt(length))
+        norm = np.float32(np.sqrt(length))
+        for at in range(first, kept):
+            values[at] /= norm
         start, bounds[row + 1] = stop, kept
     return kept
 

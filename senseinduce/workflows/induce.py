@@ -188,7 +188,7 @@ def open_inducer(
     chosen, *others = methods
     check_numbers(senses, seed)
     index, lender = open_corpus(source, background, lang, **reading)
-    if isinstance(chosen, Translations):
+    if translations is not None and isinstance(chosen, Translations):
         Bitext.of(index, chosen.field, chosen.lang)  # which refuses a field that no document has
     assess = with_stability if stability else None
     return Inducer(

@@ -185,7 +185,8 @@ def _evidence(tokens: Array, spans: Array, rows: Array, telling: Array) -> Array
     for at, row in enumerate(rows):
         for column in range(spans[row, 0], spans[row, 1]):
             evidence[at] += telling[tokens[row, column]] * _NEARNESS[column]
-    return np.minimum(evidence, 1.0)
+        evidence[at] = min(evidence[at], 1.0)
+    return evidence
 
 
 @kernel

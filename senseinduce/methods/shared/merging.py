@@ -66,7 +66,8 @@ class Rule(NamedTuple):
 
     def senses(self, clusters: Clusters, count: int | None = None) -> tuple[Array, Array]:
         """Each cluster's sense, of `count` if that is given; and the tree over the clusters."""
-        merges, shares = _merged(*clusters, np.array(self[:10], np.float64))
+        copies = Clusters(*(part.copy() for part in clusters))
+        merges, shares = _merged(*copies, np.array(self[:10], np.float64))
         heights = merges[:, 2]
         bars = self.height + self.margin - self.minority_margin * np.log2(2 * shares)
         height = self.height - self.descent * np.log2(clusters.sizes.sum() / 50)
@@ -87,9 +88,10 @@ class Rule(NamedTuple):
 def _merged(
     products: Array, sizes: Array, cohesions: Array, spreads: Array, occurs: Array, weights: Array
 ) -> tuple[Array, Array]:
-    """The tree, in SciPy's layout, and the smaller side's share of the usages at each merge."""
-    products, sizes, cohesions = products.copy(), sizes.copy(), cohesions.copy()
-    spreads, occurs = spreads.copy(), occurs.copy()
+    """The tree, in SciPy's layout, and the smaller side's share of the usages at each merge.
+
+    The clusters are merged in place.
+    """
     count, usages = len(sizes), sizes.sum()
     typical = (products.sum() - usages) / max(usages * (usages - 1), 1)
 
@@ -121,7 +123,9 @@ def _merged(
 
     alike = np.empty((count, count))  # above the diagonal
     merges, shares = np.empty((count - 1, 4)), np.empty(count - 1)
-    nodes, leaves = np.arange(count), np.ones(count)
+    nodes, leaves = np.empty(count), np.empty(count)
+    for node in range(count):
+        nodes[node], leaves[node] = node, 1
     height, kept = 0.0, -1
     for step in range(count - 1):
         changed, best, gone = kept, -np.inf, 0

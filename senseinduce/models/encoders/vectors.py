@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from typing import Any, Self
 from weakref import WeakKeyDictionary
 
-import numba
 import numpy as np
 
 from senseinduce.corpus.contexts import DISTANCES, Contexts
@@ -14,7 +13,7 @@ from senseinduce.corpus.scanner import COMMA
 from senseinduce.corpus.target import Target
 from senseinduce.models.encoders.base import DenseEncoder, Encoded
 from senseinduce.runtime.arrays import Array
-from senseinduce.runtime.kernel import kernel, prefetch
+from senseinduce.runtime.kernel import kernel, ordered_kernel, prefetch
 from senseinduce.runtime.schema import Schema
 from senseinduce.vectors.algebra import unit
 from senseinduce.vectors.space import LazySpace, Space
@@ -25,13 +24,11 @@ _KEYNESSES = np.arange(256, dtype=np.float32) * _KEYNESS_STEP
 _BESIDE = np.flatnonzero(DISTANCES <= 2)
 _PUNCTUATION_WEIGHT = 0.7
 _NOT_LOOKED_UP = -2
+_NO_ROW = np.array([-1], np.int32)
 
 _looked_up: WeakKeyDictionary[Index, tuple[Space, Array]] = WeakKeyDictionary()
 _DECAY = (DISTANCES**-0.5).astype(np.float32)
 _AHEAD = 8  # vectors that are asked for before they are needed
-
-# Leiden turns a change in the last bit into other communities, so these loops keep their order.
-_in_order = numba.njit(cache=True, nogil=True, fastmath={"contract"}, error_model="numpy")
 
 
 @dataclass(frozen=True)
@@ -62,7 +59,8 @@ class VectorEncoder(DenseEncoder):
     ) -> Self:
         words = space()
         rows = _rows_of(contexts, words)
-        counts, sources = _tally(contexts.tokens, contexts.sources, len(rows))
+        order = np.argsort(contexts.sources)
+        counts, sources = _tally(contexts.tokens, contexts.sources, order, len(rows))
         known = np.flatnonzero((rows >= 0) & (counts > 0))
         known = known[np.argsort(rows[known])]
         rows, counts, sources = rows[known], counts[known], sources[known]
@@ -102,8 +100,9 @@ class VectorEncoder(DenseEncoder):
     ) -> tuple[Array, Array]:
         """[word] its row in the space, and its weight. One more word stands for none."""
         by_step = emphasis(_KEYNESSES)
+        rows = np.concatenate([_rows_of(contexts, space), _NO_ROW])
         keys = self.key_rows, self.keyness, by_step, self.own_rows
-        return _weights(_rows_of(contexts, space), *keys, space.rates, space.topic_scales)
+        return rows, _weights(rows, *keys, space.rates, space.topic_scales)
 
 
 def _rows_of(contexts: Contexts, space: Space) -> Array:
@@ -124,11 +123,11 @@ def _lengths(vectors: Array) -> Array:
 
 
 @kernel
-def _tally(tokens: Array, sources: Array, words: int) -> tuple[Array, Array]:
-    """How often each word occurs, and in how many sources."""
+def _tally(tokens: Array, sources: Array, order: Array, words: int) -> tuple[Array, Array]:
+    """How often each word occurs, and in how many sources. `order` groups by source."""
     counts, spread = np.zeros(words, np.int64), np.zeros(words, np.int64)
     last_source = np.full(words, -1)
-    for usage in np.argsort(sources):
+    for usage in order:
         for word in tokens[usage]:
             if word >= 0:
                 counts[word] += 1
@@ -137,7 +136,7 @@ def _tally(tokens: Array, sources: Array, words: int) -> tuple[Array, Array]:
     return counts, spread
 
 
-@_in_order
+@ordered_kernel
 def _weights(
     rows: Array,
     key_rows: Array,
@@ -146,18 +145,21 @@ def _weights(
     own_rows: Array,
     rates: Array,
     scales: Array,
-) -> tuple[Array, Array]:
+) -> Array:
     steps = np.zeros(len(rates), np.uint8)
     for key in range(len(key_rows)):
         steps[key_rows[key]] = keyness[key]
-    weights, common = np.zeros(len(rows) + 1, np.float32), np.float32(_COMMON_RATE)
+    weights, common = np.zeros(len(rows), np.float32), np.float32(_COMMON_RATE)
     for word, row in enumerate(rows):
-        if row >= 0 and row not in own_rows:
+        is_weighed = row >= 0
+        for own in own_rows:
+            is_weighed &= row != own
+        if is_weighed:
             weights[word] = by_step[steps[row]] * (common / (common + rates[row])) * scales[row]
-    return np.append(rows, np.int32(-1)), weights
+    return weights
 
 
-@_in_order
+@ordered_kernel
 def _role_block(vectors: Array, scales: Array, tokens: Array, gaps: Array, rows: Array) -> Array:
     """The role vectors of two words on each side, and whether punctuation cuts either side off."""
     size = vectors.shape[1]
@@ -175,7 +177,7 @@ def _role_block(vectors: Array, scales: Array, tokens: Array, gaps: Array, rows:
     return block
 
 
-@_in_order
+@ordered_kernel
 def _side_by_side(
     topics: Array, topic_lengths: Array, roles: Array, role_lengths: Array, role_weight: float
 ) -> Array:
@@ -217,7 +219,7 @@ def _terms_of(tokens: Array, rows: Array, weights: Array) -> tuple[Array, Array,
     return bounds, columns, term_rows, scales
 
 
-@_in_order
+@ordered_kernel
 def _sum_rows(vectors: Array, bounds: Array, columns: Array, rows: Array, scales: Array) -> Array:
     """Each usage's weighted sum of vectors."""
     width, flat = vectors.shape[1], vectors.reshape(-1)

@@ -7,7 +7,6 @@ import numpy as np
 
 from senseinduce.models.scorers.base import Scorer
 from senseinduce.runtime.arrays import Array
-from senseinduce.runtime.kernel import kernel
 from senseinduce.runtime.schema import Schema
 from senseinduce.vectors.algebra import combine, dot
 
@@ -43,7 +42,7 @@ class Softmax(Scorer):
     @cached_property
     def _weights(self) -> Array:
         if self.weights.dtype == np.float16:  # NumPy widens these one by one, ten times slower
-            return _widened(self.weights.view(np.uint16))
+            return _widened(self.weights)
         return self.weights.astype(np.float32)
 
 
@@ -83,10 +82,7 @@ def _voters(features: Array) -> tuple[Array, Array, Array]:
     return rows, columns, features[rows, columns]
 
 
-@kernel
 def _widened(halves: Array) -> Array:
-    """Finite half-precision numbers, given as their bits, in single precision."""
-    flat, bits = halves.ravel(), np.empty(halves.size, np.uint32)
-    for i in range(len(flat)):
-        bits[i] = (flat[i] & 0x8000) << 16 | (flat[i] & 0x7FFF) << 13
-    return (bits.view(np.float32) * np.float32(2.0**112)).reshape(halves.shape)
+    """Finite half-precision numbers in single precision."""
+    bits = halves.view(np.int16).astype(np.int32) << 13  # the sign is in the top four bits
+    return np.asarray((bits & ~0x70000000).view(np.float32) * np.float32(2.0**112))
