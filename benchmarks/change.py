@@ -1,15 +1,15 @@
 """Change of sense: agreement with people, false alarms, planted senses, and a whole vocabulary.
 
-The model reads about 50,000 usages, which are cached.
+The model reads about 45,000 usages and skims 25,000. All but the ranking's are cached.
 """
 
 import csv
 import json
+import os
 import random
 import time
 from dataclasses import replace
 from functools import cache
-from itertools import product as combinations
 from unicodedata import normalize
 from unittest.mock import patch
 
@@ -35,23 +35,26 @@ TUNING = {"tune/dwug-de": "de", "tune/nordiachange": "nb"}
 GRAPHS = {"report/dwug-en": "en"} | TUNING
 ADDRESSES = DATA / "state-of-the-union.jsonl.zst"
 PERIODS = "1790..1899,1945..2021"
+NEW_SENSES = ["energy", "security", "union"]
 STYLE_WORDS = ["thing", "believe", "effort", "make", "continue", "time", "say", "good"]
+AGREEMENT = "Called changed; gained or lost a sense for people; both; all words"
 METHOD = {"method": "substitutes"}
 
 
 def main():
     graded()
+    effects()
     shuffled()
     planted()
     state_of_the_union()
-    speed()
+    ranking()
 
 
-def gold_of(name):
+def gold_of(name, column="change_graded"):
     with next((DATA / name / "stats" / "opt").glob("stats_groupings.*")).open() as file:
         rows = list(csv.DictReader(file, delimiter="\t"))
     lemmas = (normalize("NFC", split_lemma(row["lemma"])[0]).lower() for row in rows)
-    return dict(zip(lemmas, (float(row["change_graded"]) for row in rows), strict=True))
+    return dict(zip(lemmas, (float(row[column]) for row in rows), strict=True))
 
 
 def correlation(name, scores):
@@ -62,6 +65,7 @@ def correlation(name, scores):
     return spearmanr([scores[word] for word in gold], list(gold.values())).statistic
 
 
+@cache
 def changes_in(name):
     return si.change(DATA / name, by="grouping", lang=GRAPHS[name], **METHOD)
 
@@ -81,6 +85,24 @@ def by_senses(word):
     return jensenshannon(*zip(*(sense.shares.values() for sense in word.senses), strict=True))
 
 
+def agreement(name, is_changed):
+    gold = gold_of(name, "change_binary")
+    ours, theirs = np.array([(is_changed(w), gold[w.lemma.lower()]) for w in changes_in(name)]).T
+    return "; ".join(f"{count:.0f}" for count in (sum(ours), sum(theirs), ours @ theirs, len(ours)))
+
+
+def effects():
+    """The least effect of a change, on the tuning sets. Each word is judged alone."""
+
+    def row(least):
+        def is_changed(word):
+            return any(s.p_value <= 0.05 and s.effect >= least for s in word.senses)
+
+        return [least, *(agreement(name, is_changed) for name in TUNING)]
+
+    table(AGREEMENT, ["Least effect", *TUNING], map(row, [0, 0.5, 0.7, 1, 1.5]))
+
+
 def graded(names=GRAPHS):
     rows = []
     for name in names:
@@ -91,26 +113,22 @@ def graded(names=GRAPHS):
 
         chance = np.mean([scored(by_random_clusters, seed) for seed in range(20)])
         figures = scored(lambda word: word.score), scored(by_senses), scored(by_frequency), chance
-        changed = f"{sum(word.changed for word in found)} of {len(found)}"
+        changed = agreement(name, lambda word: word.changed)
         rows.append([name, *(f"{figure:.3f}" for figure in figures), changed])
-    header = ["", "Score", "Senses alone", "Frequency only", "Random clusters", "Called changed"]
+    header = ["", "Score", "Senses alone", "Frequency only", "Random clusters", AGREEMENT]
     table("Spearman correlation with graded change", header, rows)
 
 
 def settings():
-    """The score's two settings, on the tuning sets."""
+    """The score's settings, each changed in turn, on the tuning sets."""
+    tried = [{"STATES": (1, 0.5, 0.6, 0)}, {"SPREAD": 0}, {"SPREAD": 1}, {"ALIKE": 0}]
     rows = []
-    for states, spread in combinations([(1, 0.5, 0.6, 0), (0.5, 1, 0.25, 0)], [0, 0.1, 0.2, 0.4]):
-        with patch.multiple(distances, STATES=states, SPREAD=spread):
-            scores = ({w.lemma.lower(): w.score for w in changes_in(name)} for name in TUNING)
-            rows.append(
-                [
-                    states,
-                    spread,
-                    *(f"{r:.3f}" for r in map(correlation, TUNING, scores, strict=True)),
-                ]
-            )
-    table("The score's settings", ["States", "Spread", *TUNING], rows)
+    for changed in [{}, *tried]:
+        with patch.dict(vars(distances), changed):
+            found = {name: changes_in.__wrapped__(name) for name in TUNING}
+        figures = (correlation(n, {w.lemma.lower(): w.score for w in found[n]}) for n in TUNING)
+        rows.append([changed or "default", *(f"{figure:.3f}" for figure in figures)])
+    table("The score's settings", ["", *TUNING], rows)
 
 
 @cache
@@ -197,30 +215,27 @@ def planted_in_tuning_words():
 
 
 def state_of_the_union():
-    asked = {"by": "year", "periods": PERIODS} | METHOD
-    print(si.change(addresses(), ["energy", "security", "union"], **asked))
-    top = [word.lemma for word in si.change(addresses(), top=20, **asked)]
-    style = ", ".join(word for word in top if word in STYLE_WORDS) or "none"
-    table("The State of the Union", ["Top 20", "Of the eight"], [[", ".join(top), style]])
+    print(si.change(addresses(), NEW_SENSES, by="year", periods=PERIODS, **METHOD))
 
 
-def speed():
-    """Reading all usages is not run: its time is their number over the measured rate."""
+def ranking():
+    """From an empty cache, in processor time. Reading all usages is their number over the rate."""
     index, where = addresses(), {"year": PERIODS.split(",")}
     found = [find(index, target, where)[0] for target in content_words(index, 2000)]
-    asked = "--by", "year", "--periods", PERIODS, "--method", "substitutes", "--json"
+    asked = "--by", "year", "--periods", PERIODS, "--method", "substitutes", "--top", 100, "--json"
     with no_readings() as forget:
-        product("change", index.store.path, "bank", *asked)  # converts the model
-        forget()
-        run = product("change", index.store.path, *asked, "--top", 100)
-        forget()
         model = LanguageModel.for_language(index.language, "auto", "auto")
-        some = [line for own in found[::20] for line in sentences(sample(index, own, 20, 1)[0])]
-        prompts, start = model.prompts(some, index.language, model.reach), time.perf_counter()
+        some = [line for own in found[::20] for line in sentences(sample(index, own, 5, 1)[0])]
+        prompts, start = model.prompts(some, index.language, model.reach), time.process_time()
         model.read(prompts)
-        rate = len(prompts) / (time.perf_counter() - start)
-    usages = sum(map(len, found))
-    read = sum(sum(word["sampled"].values()) for word in json.loads(run.output)["words"])
-    row = [f"{run.seconds:.0f} s", f"{run.gigabytes:.2f} GB", f"{read:,} of {usages:,}"]
-    row += [f"{rate:.0f} a second", f"{usages / rate / run.seconds:.0f}x"]
-    table("Ranking 2,000 words", ["Time", "Memory", "Usages read", "Rate", "Faster"], [row])
+        rate = len(prompts) / (time.process_time() - start)
+        forget()
+        before, run, after = os.times(), product("change", index.store.path, *asked), os.times()
+    seconds, usages = sum(after[2:4]) - sum(before[2:4]), sum(map(len, found))
+    row = [f"{seconds:.0f}", f"{run.gigabytes:.2f} GB", f"{usages:,}", f"{rate:.0f}"]
+    header = ["Core-seconds", "Memory", "All usages", "Read in a core-second", "Faster"]
+    table("Ranking 2,000 words", header, [[*row, f"{usages / rate / seconds:.0f}x"]])
+    ranked = [word["lemma"] for word in json.loads(run.output)["words"]]
+    ranks = {word: rank for rank, word in enumerate(ranked, 1)}
+    places = [[word, ranks.get(word, "not read")] for word in NEW_SENSES + STYLE_WORDS]
+    table(f"Its top 20: {', '.join(ranked[:20])}", ["Word", "Rank"], places)

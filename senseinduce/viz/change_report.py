@@ -54,7 +54,8 @@ def _word(word: WordChange, changes: Changes) -> Iterator[str]:
         yield f"{as_markup(name)}</button>"
     yield '</div><div data-lines="first">'
     for sense in word.senses:
-        yield _sense(sense, classes[sense.id], sense.attestation, [sense.first])
+        for about, line in sense.attestations.items():
+            yield _sense(sense, classes[sense.id], about, [line])
     yield "</div>"
     for key, group in enumerate(changes.groups):
         read = f"{word.sampled[group]:,} of {counted(word.counts[group], 'usage')} read."

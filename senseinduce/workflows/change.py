@@ -28,7 +28,6 @@ from senseinduce.runtime.parallel import parallel_map, serial_blas
 from senseinduce.runtime.reporting import counted, listed, note, option
 from senseinduce.senses.inventory import Inventory, as_inventory
 from senseinduce.senses.word import Word
-from senseinduce.vectors.space import Space
 from senseinduce.workflows.induce import forms_by_word, methods_for
 lazy from senseinduce.io.writing import write_table
 lazy from senseinduce.viz.change_report import write_report
@@ -128,19 +127,20 @@ def change(
             f"{_MOST_USAGES:,} a word. Give a smaller {option('sample')}."
         )
     left_out: dict[str, list[str]] = {}
+    chosen, screened = [], 0
+    if followed:
+        followed.language.check_matches(own.index.language, "The corpus", "the inventory")
+        chosen = followed.choose(typed)
+    elif typed:
+        chosen = _named(texts, typed, forms)
+    elif own.table:
+        chosen = list(map(own.word, own.table.usages))
     with serial_blas():
-        if followed:
-            followed.language.check_matches(own.index.language, "The corpus", "the inventory")
-            chosen, screened = followed.choose(typed), 0
-        elif typed:
-            chosen, screened = _named(texts, typed, forms), 0
-        elif own.table:
-            chosen, screened = list(map(own.word, own.table.usages)), 0
-        else:
-            top = top or TOP
-            chosen, screened, left_out = _candidates(comparison, lender, limit or LIMIT, top)
         usable = _usable(methods, lender)
         study = Study(comparison, usable, lender, senses, size, not is_ranking, followed)
+        if is_ranking:
+            top = top or TOP
+            chosen, screened, left_out = _candidates(study, limit or LIMIT, top)
         found, tested = _studied(study, chosen, screened)
     return Changes(
         words=tuple(found[:top]),
@@ -226,12 +226,11 @@ def _named(
     return list(found.values())
 
 
-def _candidates(
-    comparison: Comparison, lender: Index, limit: int, top: int
-) -> tuple[list[Word], int, dict[str, list[str]]]:
+def _candidates(study: Study, limit: int, top: int) -> tuple[list[Word], int, dict[str, list[str]]]:
     """The words worth reading; how many could be compared; and the rest, by why they could not."""
-    space = Space.of(lender)
-    ranked, others = screen(comparison, content_words(comparison.index, limit), lambda: space)
+    comparison = study.comparison
+    targets = content_words(comparison.index, limit)
+    kept, compared, others = screen(comparison, targets, study.viewpoint, max(_CANDIDATES, top))
     left_out: dict[str, list[str]] = {}
     for target, counts in others.items():
         left_out.setdefault(status_of(counts), []).append(target.name)
@@ -244,7 +243,7 @@ def _candidates(
             f"Not compared, as {reasons[status]}: {counted(len(names), 'word')} ({listed(names)})."
         )
     own = comparison.texts[-1].text
-    return list(map(own.word, ranked[: max(_CANDIDATES, top)])), len(ranked), left_out
+    return list(map(own.word, kept)), compared, left_out
 
 
 def _usable(methods: Sequence[Method], lender: Index) -> Method:

@@ -34,6 +34,12 @@ def test_a_change_of_style_changes_no_word(changes):
     assert not changes["bank"].changed and not changes["table"].changed
 
 
+def test_a_shift_may_be_sure_and_too_small(changes):
+    mouse = changes["mouse"]
+    slight = replace(mouse, senses=tuple(replace(s, effect=0.2) for s in mouse.senses))
+    assert mouse.judged(0.05).changed and not slight.judged(0.05).changed
+
+
 def test_senses_as_close_as_ordinary_words_drift_are_one():
     senses = np.repeat([0, 1, 2], 10)
     vectors = unit(np.array([[1, 0, 0], [1, 0.4, 0], [0, 0, 1]])[senses])
@@ -62,9 +68,10 @@ def test_a_word_may_be_given_its_forms(dated):
     assert word.counts == {"1900..1979": 160, "1980..2019": 140}
 
 
-def test_gaps_are_reported_and_are_no_change(documents):
+def test_gaps_and_strays_are_reported_and_are_no_change(documents):
     odd = [si.Document("A pager.", "x", {"date": "once"}), si.Document("A pager beeped.", "y")]
     odd.append(si.Document("The old mouse ran.", "z", {"date": "1850"}))
+    odd.append(si.Document("Click drag cursor icon mouse screen menu.", "stray", {"date": "1930"}))
     with si.listening((notes := []).append):
         periods = ["1800..1899", "1900..1979", "1980..2019"]
         mouse, pager = si.change(
@@ -75,7 +82,9 @@ def test_gaps_are_reported_and_are_no_change(documents):
     assert "Too little text to compare in 1800..1899" in said
     assert (pager.status, pager.score, pager.changed) == ("absent", None, False)
     assert "Too few usages to compare in 1800..1899 (1)" in mouse.notes[0]
-    assert sense_with(mouse, "new").turned == "1980..2019"
+    new = sense_with(mouse, "new")
+    assert new.turned == "1980..2019" and new.first.document >= "d1980"
+    assert new.stray.document == "stray" and "a stray, likely misread: 1930" in repr(mouse)
 
 
 def test_a_corpus_is_ranked_and_the_order_of_its_files_does_not_matter(dated, documents):

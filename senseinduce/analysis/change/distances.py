@@ -9,10 +9,13 @@ from itertools import islice
 from typing import Any, NamedTuple, Self
 
 import numpy as np
+from scipy.special import expit
+from scipy.stats import entropy
 
 from senseinduce.analysis.change.groups import runs
 from senseinduce.analysis.change.sampling import Comparison, Sample
 from senseinduce.corpus.contexts import Contexts
+from senseinduce.corpus.language import Language
 from senseinduce.corpus.target import Target
 from senseinduce.methods.base import Method
 from senseinduce.models.encoders.vectors import VectorEncoder
@@ -21,15 +24,20 @@ from senseinduce.runtime.parallel import parallel_map
 from senseinduce.vectors.algebra import unit
 from senseinduce.vectors.space import LazySpace
 lazy from senseinduce.models.encoders.substitutes import SubstituteEncoder
+lazy from senseinduce.models.language_model.reader import LanguageModel
 
-# `python -m benchmarks change.settings` chooses these two.
+# `python -m benchmarks change.settings` weighs these three.
 STATES = (0.5, 1, 0.25, 0)  # the word's, the mask's, the context's; substitutes differ by word
-SPREAD = 0.2  # how much it adds to a score that the word's usages vary
+SPREAD = 0.5  # how much it adds to a score that the word's usages vary
+ALIKE = 0.15  # two usages so much nearer than an ordinary word's have even odds of one sense
+_VAGUENESS = 0.08  # in cosine, over which those odds grow e times
+_OWN = 0.01  # what a usage counts for in its own group, so that a lone one is a little news
 
 _CANDIDATES = 500  # common words, among which ordinary ones are sought
 _FEWEST_ORDINARY = 10
 
 type Encode = Callable[[Contexts], Array]
+type Vectors = Callable[[Sample], Array]
 
 
 @dataclass(frozen=True)
@@ -38,6 +46,12 @@ class Viewpoint:
 
     space: LazySpace
     method: Method | None = None  # whose model is read; without one, counts are used
+
+    def model(self, language: Language) -> LanguageModel | None:
+        if not (self.method and self.method.needs_model):
+            return None
+        name, precision = (getattr(self.method, each, "auto") for each in ("model", "precision"))
+        return LanguageModel.for_language(language, name, precision)
 
     def encoder(self, sample: Sample) -> Encode:
         if self.method and self.method.needs_model:
@@ -95,30 +109,35 @@ class Style:
 
     offsets: Array  # [group, feature]
     drift: float = 0  # the gap between groups that an ordinary word still shows without them
+    likeness: float | None = None  # the mean cosine of such a word's usages
     words: int = 0  # that it was learned from
 
     @classmethod
-    def of(cls, comparison: Comparison, viewpoint: Viewpoint, words: int, size: int) -> Self:
+    def of(cls, comparison: Comparison, vectors_of: Vectors, words: int, size: int) -> Self:
         """From `size` usages in each group of so many common words."""
         groups = comparison.groups
         samples = list(islice(_ordinary(comparison.running_text, size), words))
         if len(samples) < _FEWEST_ORDINARY:
             return cls(np.zeros((len(groups), 1), np.float32))
-        vectors = list(parallel_map(viewpoint.vectors, samples, "Learning the groups' style"))
+        vectors = list(parallel_map(vectors_of, samples, "Learning the groups' style"))
         members = [np.eye(len(groups))[sample.groups] for sample in samples]
         design = [each - each.mean(axis=0) for each in members]  # which leaves out the word itself
         fitted = np.linalg.pinv(np.vstack(design), 1e-8).astype(np.float32) @ np.vstack(vectors)
         shift = cls(fitted)
         sides = runs(len(groups), groups.is_ordered)
-        gaps = [
-            similarities(shift.removed(own, sample.groups), sample).between(sides, ~sides).gaps
-            for own, sample in zip(vectors, samples, strict=True)
-        ]
+        gaps, spreads = np.stack(
+            [
+                similarities(shift.removed(own, sample.groups), sample).between(sides, ~sides)
+                for own, sample in zip(vectors, samples, strict=True)
+            ],
+            axis=1,
+        )
         known = np.isfinite(gaps).sum(axis=0)
         means = (
             np.nansum(gaps, axis=0)[known >= _FEWEST_ORDINARY] / known[known >= _FEWEST_ORDINARY]
         )
-        return cls(shift.offsets, float(means.max(initial=0)), len(samples))
+        likeness = 1 - float(np.nanmean(spreads)) if known.any() else None
+        return cls(shift.offsets, float(means.max(initial=0)), likeness, len(samples))
 
     def removed(self, vectors: Array, groups: Array) -> Array:
         return unit(vectors - self.offsets[groups])
@@ -128,13 +147,36 @@ def similarities(vectors: Array, sample: Sample) -> Similarities:
     return Similarities.of(vectors, sample.groups, len(sample.counts), sample.documents)
 
 
-def score(vectors: Array, sample: Sample, sides: Array) -> float:
-    """The widest gap between a run of groups and the rest, plus a part of the spread.
+def score(vectors: Array, sample: Sample, sides: Array, likeness: float | None) -> float:
+    """The mean of two measures, for the run of groups that differs most from the rest.
 
-    People who judge pairs of usages find more change in a word whose usages vary.
+    One sees all usages move: the root of the gap, plus a part of the spread, as people who judge
+    pairs of usages find more change in a word whose usages vary. The other sees some of them move.
+
+    Args:
+        likeness: Of an ordinary word's usages. Without it, the word's own is taken.
     """
-    found = similarities(vectors, sample).between(sides, ~sides & sample.is_heard)
-    return max(float(np.max(found.gaps + SPREAD * found.spreads)), 0)
+    rest = ~sides & sample.is_heard
+    gaps, spreads = similarities(vectors, sample).between(sides, rest)
+    even_odds = (1 - spreads.mean() if likeness is None else likeness) + ALIKE
+    parted = _divergences(vectors, sample, sides, rest, even_odds)
+    return float(np.max(np.sqrt(gaps.clip(0)) + SPREAD * spreads + parted) / 2)
+
+
+def _divergences(
+    vectors: Array, sample: Sample, sides: Array, rest: Array, even_odds: float
+) -> Array:
+    """[run] Jensen-Shannon distance without clusters: how well a usage's likes tell its side."""
+    members = np.eye(len(sample.counts), dtype=np.float32)[sample.groups]  # [usage, group]
+    is_apart = sample.documents[:, None] != sample.documents
+    likes = (expit((vectors @ vectors.T - even_odds) / _VAGUENESS) * is_apart) @ members
+    others = is_apart @ members
+    holds = np.array([members @ side.T for side in (sides, rest)])  # [side, usage, run]
+    densities = np.array([likes @ side.T / (others @ side.T) for side in (sides, rest)])
+    densities += _OWN * holds
+    doubts = entropy(densities, base=2)  # [usage, run]
+    mean_doubts = ((doubts * holds).sum(axis=1) / holds.sum(axis=1)).mean(axis=0)
+    return np.asarray(np.sqrt((1 - mean_doubts).clip(0)))
 
 
 def _ordinary(comparison: Comparison, size: int) -> Iterable[Sample]:

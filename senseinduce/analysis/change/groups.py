@@ -87,6 +87,12 @@ def runs(count: int, is_ordered: bool) -> Array:
     return np.array([(start <= groups) & (groups < stop) for start, stop in spans])
 
 
+def runs_among(is_counted: Array, is_ordered: bool) -> Array:
+    """[run, group] the `runs` of some of the groups."""
+    found = runs(int(is_counted.sum()), is_ordered)
+    return np.asarray(found @ np.eye(len(is_counted), dtype=bool)[is_counted])
+
+
 def _given(field: Field, periods: Sequence[str]) -> dict[str, set[str]]:
     conditions = {name: _as_condition(field, name) for name in periods}
     if len(set(map(fold, periods))) < max(len(periods), 2):

@@ -4,9 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import dropwhile, takewhile
+from typing import NamedTuple
 
 import numpy as np
 
+from senseinduce.analysis.change.distances import Similarities
 from senseinduce.analysis.change.results import SenseChange, Verdict
 from senseinduce.analysis.change.sampling import Comparison, Sample
 from senseinduce.analysis.change.statistics import FALSE_DISCOVERIES, intervals
@@ -16,9 +18,19 @@ from senseinduce.runtime.arrays import Array
 from senseinduce.vectors.algebra import unit
 
 _TRACE, _TRACE_RATIO = 0.05, 0.15  # a share of clear usages below both is as good as none
+_MOST_ERRORS = 0.1  # a share above this is more than none, however unclear its usages
 _DOUBTFUL = 0.25  # of a sense's usages, those nearest to other senses, attest nothing
+_LEAST_DRIFT = 0.005  # so that groups of one style have a yardstick too
 _EARLIER = 100  # usages more are read, for a new sense's first
 _LINES = 5  # of a sense in a group
+
+
+class Attestation(NamedTuple):
+    """As in `SenseChange`."""
+
+    first: Example
+    unread: int | None = None
+    stray: Example | None = None
 
 
 @dataclass(frozen=True)
@@ -29,6 +41,7 @@ class History:
     sample: Sample
     vectors: Array
     senses: Array  # [usage] -1 for none
+    drift: float
     encode: Callable[[Contexts, Array], Array] | None  # more usages, given their groups
 
     def of_sense(self, sense: int, id: str, label: str, run: Array, p_value: float) -> SenseChange:
@@ -38,7 +51,6 @@ class History:
         bounds = self._intervals[:, :, sense].T.round(4).tolist()
         verdict, turned, until = self._turn(sense, run)
         is_new = verdict == "new" and p_value <= FALSE_DISCOVERIES
-        first, unread = self._first(sense, turned if is_new else None)
         return SenseChange(
             id=id,
             label=label,
@@ -48,8 +60,8 @@ class History:
             turned=names[turned],
             until=None if until is None else names[until],
             p_value=p_value,
-            first=first,
-            unread=unread,
+            effect=round(self._effect(sense, run), 2),
+            **self._first(sense, turned if is_new else None)._asdict(),
             lines={name: self._lines(sense, group) for group, name in enumerate(names)},
         )
 
@@ -82,6 +94,15 @@ class History:
             is_clear[rows] = clearness >= np.quantile(clearness, _DOUBTFUL, method="lower")
         return is_clear | (len(self._members) == 1)
 
+    def _effect(self, sense: int, run: Array) -> float:
+        """The share that shifted, times how many drifts the sense lies from the others."""
+        is_own, groups = self._members[sense], self.sample.groups
+        rest = self.sample.is_heard & ~run
+        shift = is_own[run[groups]].mean() - is_own[rest[groups]].mean()
+        parts = Similarities.of(self.vectors, is_own.astype(int), 2)
+        [gap] = np.nan_to_num(parts.between(*np.eye(2)[:, None]).gaps)
+        return float(abs(shift) * max(gap, 0) / max(self.drift, _LEAST_DRIFT))
+
     def _turn(self, sense: int, run: Array) -> tuple[Verdict, int, int | None]:
         """What befell it in a run of groups; where that began; and where it ended, if it did."""
         numbers, inside, rest = (
@@ -99,7 +120,7 @@ class History:
 
         def is_trace(groups: Array, beside: Array) -> bool:
             few, many = share(groups, self._is_clear), share(beside, self._is_clear)
-            return few <= min(_TRACE, _TRACE_RATIO * many)
+            return few <= min(_TRACE, _TRACE_RATIO * many) and share(groups) <= _MOST_ERRORS
 
         def is_plain(group: int) -> bool:
             """The test finds the steepest step, and a sense may be plain to see beyond that."""
@@ -131,28 +152,43 @@ class History:
         chosen = list(dict.fromkeys([*rows[leads], *rows]))[:_LINES]
         return tuple(map(self.sample.line, chosen))
 
-    def _first(self, sense: int, new_in: int | None) -> tuple[Example, int | None]:
-        """Its earliest clear usage, and how many earlier ones are unread; or else its clearest.
+    def _first(self, sense: int, new_in: int | None) -> Attestation:
+        """Its earliest clear usage that later ones bear out; without dates, its clearest.
 
-        Before the group that it is `new_in`, a usage is likelier an error, and must be typical.
+        Before the group that it is `new_in`, a usage is likelier an error, and is only a stray.
         """
         sample, comparison = self.sample, self.comparison
-        rows = np.flatnonzero(self._members[sense])
-        clearness = self._clearness(self.vectors[rows], sense)
+        is_own, clearness = self._members[sense], self._clearness(self.vectors, sense)
         if not comparison.groups.is_ordered:
-            return sample.line(rows[clearness.argmax()]), None
-        is_early = np.arange(len(sample.counts)) < (new_in or 0)
-        usual, typical = clearness[self._is_clear[rows]].min(), np.median(clearness)
-        bars = np.where(is_early, typical, usual)  # [group]
-        order = np.lexsort((-clearness, sample.moments[rows], sample.groups[rows]))
-        row = rows[order[(clearness >= bars[sample.groups[rows]])[order].argmax()]]
-        found, groups, moments = comparison.unsampled(sample, before=sample.moments[row])
-        if new_in is None or not (self.encode and len(found)):
-            return sample.line(row), len(found)
-        groups = groups[:_EARLIER]
-        vectors = self.encode(contexts_of(comparison.index, found[:_EARLIER]), groups)
-        clear = np.flatnonzero(self._clearness(vectors, sense) >= bars[groups].clip(0))
-        if not len(clear):
-            return sample.line(row), len(moments[_EARLIER:])
-        unread = np.count_nonzero(moments[_EARLIER:] < moments[clear[-1]])
-        return next(lines_of(comparison.index, found[clear[-1:]])), int(unread)
+            return Attestation(sample.line(int(np.where(is_own, clearness, -np.inf).argmax())))
+        is_clear = is_own & self._is_clear
+        bar, onset = clearness[is_clear].min(), min(new_in or 0, sample.groups[is_clear].max())
+        rate = min(_TRACE, _TRACE_RATIO * is_clear[sample.groups >= onset].mean())
+        order = np.lexsort((-clearness, sample.moments, sample.groups))
+        later = order[sample.groups[order] >= onset][::-1]
+        row = later[_reach(is_clear[later], rate) - 1]
+        first, moment = sample.line(row), sample.moments[row]
+        is_stray = (
+            is_clear & (clearness >= np.median(clearness[is_own])) & (sample.moments < moment)
+        )
+        stray = next(map(sample.line, order[is_stray[order]]), None)
+
+        found, groups, moments = comparison.unsampled(sample, before=moment)
+        read = np.flatnonzero(groups >= onset)[: _EARLIER if self.encode and new_in else 0]
+        if self.encode and len(read):
+            vectors = self.encode(contexts_of(comparison.index, found[read]), groups[read])
+            if reach := _reach(self._clearness(vectors, sense) >= max(bar, 0), rate):
+                [first] = lines_of(comparison.index, found[read[reach - 1 : reach]])
+                moment = moments[read[reach - 1]]
+        unread = np.count_nonzero(np.delete(moments, read) < moment)
+        is_earlier = np.any(is_stray & (sample.moments < moment))
+        return Attestation(first, int(unread), stray if is_earlier else None)
+
+
+def _reach(is_clear: Array, rate: float) -> int:
+    """How far back a sense's usages come oftener than errors would, given the latest first.
+
+    >>> _reach(np.array([1, 0, 1, 0, 0, 0, 0, 0, 1]), rate=0.2)
+    3
+    """
+    return int(np.append(0, np.cumsum(is_clear - rate)).argmax())

@@ -15,6 +15,7 @@ lazy from senseinduce.senses.display import concordance_line
 
 type Verdict = Literal["new", "lost", "rising", "falling", "stable"]
 
+LEAST_EFFECT = 0.7  # `python -m benchmarks change.effects` weighs it
 _FEW_WORDS = 8
 _STYLES = {"new": "green", "rising": "green", "lost": "red", "falling": "red", "stable": "dim"}
 COLUMNS: dict[str, type] = {
@@ -29,6 +30,7 @@ COLUMNS: dict[str, type] = {
     "turned": str,
     "until": str,
     "p_value": float,
+    "effect": float,
     "group": str,
     "occurrences": int,
     "sampled": int,
@@ -47,12 +49,16 @@ class SenseChange:
 
     Attributes:
         id, label: As in `Sense`.
-        verdict: `new`, `lost`, `rising` or `falling`; `stable` where chance could make the shift.
+        verdict: `new`, `lost`, `rising` or `falling`; `stable` where chance could make the shift,
+            or where no shift of the word is large enough.
         shares, intervals: In each group, with 95% bounds. None where it has no usage of the word.
         turned, until: The first group that the verdict is about; and the last, if it then ended.
         p_value: Of that shift, among all that were tried for this word.
-        first: Its earliest clear usage.
+        effect: Its size: the share that shifted, times how far the sense lies from the others,
+            where 1 is how far an ordinary word drifts between the groups.
+        first: Its earliest clear usage that later ones bear out.
         unread: How many usages of the word precede that and were not read. None without dates.
+        stray: A still earlier one that they do not, which is likelier an error.
         lines: A few clear usages in each group.
     """
 
@@ -64,8 +70,10 @@ class SenseChange:
     turned: str | None
     until: str | None
     p_value: float
+    effect: float
     first: Example
     unread: int | None
+    stray: Example | None
     lines: dict[str, tuple[Example, ...]] = field(repr=False)
 
     @property
@@ -77,19 +85,23 @@ class SenseChange:
         return self.verdict + turned
 
     @property
-    def attestation(self) -> str:
-        """What `first` is: `first found 1947, with 12 earlier usages of the word unread`."""
+    def attestations(self) -> dict[str, Example]:
+        """`first` and `stray`, each under what it is: `first found 1947`."""
         if self.unread is None:
-            return "for example"
+            return {"for example": self.first}
         unread = f", with {counted(self.unread, 'earlier usage')} of the word unread"
-        return f"first found {date_of(self.first) or 'here'}" + unread * bool(self.unread)
+        first = f"first found {date_of(self.first) or 'here'}" + unread * bool(self.unread)
+        if not self.stray:
+            return {first: self.first}
+        stray = f"a stray, likely misread: {date_of(self.stray) or 'earlier'}"
+        return {first: self.first, stray: self.stray}
 
     def as_dict(self) -> dict[str, Any]:
         """As `change --json` prints it."""
         fields = {name: value for name, value in vars(self).items() if name != "lines"}
-        first = {k: v for k, v in vars(self.first).items() if k not in ("clues", "cluster")}
+        lines = {"first": _as_dict(self.first), "stray": self.stray and _as_dict(self.stray)}
         intervals = {group: bounds and list(bounds) for group, bounds in self.intervals.items()}
-        return fields | {"intervals": intervals, "first": first}
+        return fields | {"intervals": intervals} | lines
 
 
 @dataclass(frozen=True, repr=False)
@@ -124,12 +136,15 @@ class WordChange:
 
     @property
     def p_value(self) -> float:
-        return min((sense.p_value for sense in self.senses), default=1)
+        """The least among its shifts that are large enough to be a change."""
+        return min((s.p_value for s in self.senses if s.effect >= LEAST_EFFECT), default=1)
 
     def judged(self, level: float) -> Self:
-        """With the senses stable whose p-value is above `level`."""
+        """With the senses stable whose p-value is above `level`; or all, if the word's is."""
         senses = (
-            s if s.p_value <= level else replace(s, verdict="stable", turned=None, until=None)
+            s
+            if max(s.p_value, self.p_value) <= level
+            else replace(s, verdict="stable", turned=None, until=None)
             for s in self.senses
         )
         return replace(self, senses=tuple(senses))
@@ -155,7 +170,8 @@ class WordChange:
         if not self.senses:
             yield from groups
         for sense in self.senses:
-            own = {k: getattr(sense, k) for k in ("label", "verdict", "turned", "until", "p_value")}
+            names = "label", "verdict", "turned", "until", "p_value", "effect"
+            own = {name: getattr(sense, name) for name in names}
             own |= {"sense": sense.id, "first": sense.first.text}
             own |= {"first_document": sense.first.document, "first_date": date_of(sense.first)}
             for row, share, bounds in zip(
@@ -204,8 +220,9 @@ class WordChange:
             row("share", ["-" if s is None else f"{s:.0%}" for s in sense.shares.values()])
             bounds = sense.intervals.values()
             row("interval", [f"{100 * b[0]:.0f}-{b[1]:.0%}" if b else "-" for b in bounds], "dim")
-            text.append(f"    {printable(sense.attestation)}\n    ", "dim")
-            text.append(concordance_line(sense.first, width - 4)).append("\n")
+            for about, line in sense.attestations.items():
+                text.append(f"    {printable(about)}\n    ", "dim")
+                text.append(concordance_line(line, width - 4)).append("\n")
         return text
 
     def as_summary(self) -> Text:
@@ -297,6 +314,10 @@ class Changes(Sequence[WordChange]):
 
     def __repr__(self) -> str:
         return self.as_text().plain
+
+
+def _as_dict(line: Example) -> dict[str, Any]:
+    return {name: value for name, value in vars(line).items() if name not in ("clues", "cluster")}
 
 
 def date_of(line: Example) -> str | None:

@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from senseinduce.analysis.change.groups import Division, Groups, moment, runs
+from senseinduce.analysis.change.groups import Division, Groups, moment, runs_among
 from senseinduce.analysis.change.texts import Text
 from senseinduce.corpus.concordance import Example, lines_of
 from senseinduce.corpus.contexts import REACH, Contexts, contexts_of, position_in_document, sample
@@ -102,8 +102,7 @@ class Sample:
 
     def sides(self, is_ordered: bool) -> Array:
         """[run, group] the `runs` of the groups that are heard."""
-        found = runs(int(self.is_heard.sum()), is_ordered)
-        return np.asarray(found @ np.eye(len(self.counts), dtype=bool)[self.is_heard])
+        return runs_among(self.is_heard, is_ordered)
 
     def line(self, row: int) -> Example:
         first, last = self.parts[0], self.parts[-1]
@@ -198,13 +197,16 @@ class Comparison:
         return Sample(target, counts, tuple(parts), places[0].astype(int), documents, moments)
 
     def unsampled(self, sample: Sample, before: float) -> tuple[Occurrences, Array, Array]:
-        """Those of one text that precede a moment, the latest first; their groups and moments."""
+        """Those of one text that precede a moment, the latest first; their groups and moments.
+
+        One that falls between the periods has the group -1.
+        """
         [placed], [part] = self.texts, sample.parts
         found = placed.text.find(sample.target)
         pieces = placed.pieces(found)
         groups, moments = placed.groups[pieces], placed.moments[pieces]
         places = ((each.shards << 32) + each.firsts for each in (found, part.occurrences))
-        rows = np.flatnonzero((groups >= 0) & (moments < before) & ~np.isin(*places))
+        rows = np.flatnonzero((moments < before) & ~np.isin(*places))
         rows = rows[np.argsort(-moments[rows], kind="stable")]
         return found[rows], groups[rows], moments[rows]
 

@@ -46,7 +46,7 @@ class Study:
     @cached_property
     def style(self) -> Style:
         size = 4 if len(self.comparison.groups) <= 4 else 2
-        return Style.of(self.comparison, self.viewpoint, _ORDINARY_WORDS, size)
+        return Style.of(self.comparison, self.viewpoint.vectors, _ORDINARY_WORDS, size)
 
     def word(self, word: Word, words: int) -> WordChange:
         """With the verdicts that hold if its shifts are significant: see `WordChange.judged`.
@@ -89,14 +89,14 @@ class Study:
             return self.style.removed(encode(contexts), groups)
 
         more = encode_more if self.is_thorough else None
-        history = History(self.comparison, sample, vectors, senses, more)
+        history = History(self.comparison, sample, vectors, senses, self.style.drift, more)
         changes = (
             history.of_sense(number, id, label, test.sides[run], float(p_value))
             for number, ((id, label), run, p_value) in enumerate(
                 zip(labels.items(), shifts.runs, shifts.p_values, strict=True)
             )
         )
-        score = round(distances.score(vectors, sample, test.sides), 4)
+        score = round(distances.score(vectors, sample, test.sides, self.style.likeness), 4)
         return replace(found, word=word, score=score, senses=tuple(changes))
 
     def _with_senses(self, word: Word, sample: Sample, vectors: Array) -> Word:
