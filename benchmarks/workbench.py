@@ -38,8 +38,8 @@ class Workbench:
         return last["result"]
 
     def open(self, typed):
-        """All that the page waits for, up to the first picture."""
-        self("picture", name=self("look_up", typed=typed)["name"], view="graph")
+        """All that the page waits for: the timings of the senses, and then of the first picture."""
+        return self.timed("look_up", typed=typed), self.timed("picture", name=typed, view="graph")
 
     def timed(self, call, /, **given):
         return clocked(partial(self, call, **given), self.process)
@@ -64,6 +64,10 @@ def workbench(method):
                 process.kill()
 
 
+def total(timings):
+    return tuple(map(sum, zip(*timings, strict=True)))
+
+
 def medians(timings):
     return tuple(map(median, zip(*timings, strict=True)))
 
@@ -80,7 +84,7 @@ def measure(method):
             forget()
             theirs[word] = clocked(partial(induce, word), psutil.Process())
             forget()
-            ours[word] = clocked(partial(bench.open, word), bench.process)
+            ours[word] = bench.open(word)
 
         def page(number=1, **selection):
             return bench.timed("lines", name=COMMON, selection=selection, page=number)
@@ -109,16 +113,20 @@ def measure(method):
                 waits.append(page()[0])
                 time.sleep(0.05)
             inducing.result()
+        bench("move", name=COMMON, rows=[5], id=id)
+        steps["Teaching the moved lines"] = edit("learn")
         count = bench("lines", name=COMMON, selection={})["total"]
 
     def row(name, timing, base, target):
-        cells = (f"{t:.3f} s ({t / b:.0%})" for t, b in zip(timing, base, strict=True))
+        cells = (f"{t:.3f} s ({t / b:.1%})" for t, b in zip(timing, base, strict=True))
         return [name, *cells, target]
 
-    served, alone = (tuple(map(sum, zip(*each.values(), strict=True))) for each in (ours, theirs))
+    alone, served = total(theirs.values()), total(found for found, _ in ours.values())
+    drawn = total(timing for both in ours.values() for timing in both)
     rows = [
         row(f"`si.induce` of {len(ours)} words", alone, alone, "-"),
-        row("The same, saved and drawn", served, alone, "120%"),
+        row("The same, looked up and saved", served, alone, "120%"),
+        row("With their first pictures", drawn, alone, "120%"),
         row(f"`si.induce` of *{COMMON}*, {count:,} occurrences", *[theirs[COMMON]] * 2, "-"),
         *(row(name, timing, theirs[COMMON], "10%") for name, timing in steps.items()),
         [

@@ -28,6 +28,8 @@ from senseinduce.senses.sense import Sense
 from senseinduce.senses.texts import Texts, contexts_of_lines
 from senseinduce.senses.word import Word
 
+_FEWEST_READ = 250  # usages, by a language model
+
 
 def split(
     inventory: Inventory, word: Word, sense: Sense, parts: int | None, index: Inputs | None
@@ -117,7 +119,10 @@ def _from_text(teacher: Teacher, word: Word) -> Word:
     model = word.model.without_drops()
     groups = word.sense_of(range(word.cluster_count), with_dropped=True)
     induced = Induced(model.encoder, model.scorer, groups, model.merges, structure=word.structure)
-    described = redescribed(word, induced, teacher.pool(), teacher.space)
+    pool = teacher.pool()
+    if model.needs_model and word.usages:  # its own sample comes first, and has been read
+        pool = pool[: max(len(word.usages.clusters), _FEWEST_READ)]
+    described = redescribed(word, induced, pool, teacher.space)
     found = {sense.clusters: sense for sense in described.senses}
     senses = [inheriting(sense, found.get(sense.clusters, sense)) for sense in word.senses]
     pairs = zip(word.senses, senses, strict=True)
