@@ -11,7 +11,15 @@ from benchmarks.harness import Unavailable
 
 NAMES = ["main_job", "accuracy", "methods", "parsed", "substitutes", "vocabulary", "growth"]
 NAMES += ["explorer", "wordnet", "wsd", "wsd_tuning", "teaching", "cascade", "rules"]
-NAMES += ["documents", "languages", "change", "translations", "hyperlex_tuning", "workbench"]
+NAMES += [
+    "documents",
+    "languages",
+    "change",
+    "translations",
+    "hyperlex_tuning",
+    "workbench",
+    "paths",
+]
 
 
 def main(asked):
