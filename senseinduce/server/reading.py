@@ -185,7 +185,7 @@ def changes(bench: Workbench, name: str, by: Short, periods: Short = "") -> dict
             "verdict": sense.verdict,
             "story": sense.story,
             "shares": list(sense.shares.values()),
-            "attestation": sense.attestation,
+            "attestation": next(iter(sense.attestations)),
             "first": line_data(sense.first, language),
             "lines": [[line_data(x, language) for x in own] for own in sense.lines.values()],
         }
