@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
-from scipy.sparse import csr_array
+lazy from scipy.sparse import csr_array
 
 from senseinduce.corpus.index import Index
 from senseinduce.corpus.scanner import PARAGRAPH
@@ -20,6 +20,7 @@ _BAND_TOKENS = 2_000_000  # or more, where that would make over `_BANDS` of them
 _BANDS = 256
 _GROUP_SHARDS = 32  # counted at once, in about 6 bytes a token
 _LOOKAHEAD = 12
+_RUN = 32  # counters that are passed over at once if all are zero, as most of a rare word's are
 
 
 @dataclass(frozen=True)
@@ -198,7 +199,7 @@ def _count(
     """
     reach, one = np.uint64(len(weights)), np.uint64(1)
     starts = np.zeros(len(bounds), np.int32)
-    counters = np.zeros(blocks * (columns + 1), np.uint32)
+    counters = np.zeros(blocks * (columns + 1) + _RUN, np.uint32)
     step = np.uint64(columns + 1 if blocks > 1 else 0)
     filled = np.uint64(0)
     for row in range(len(bounds) - 1):
@@ -213,10 +214,14 @@ def _count(
                 counters[block + step + stream[at + d + one]] += weights[d]
                 block += step + step
         for b in range(blocks):
-            counted = counters[b * (columns + 1) : b * (columns + 1) + columns]
-            for column in range(columns):
-                values[filled], indices[filled] = counted[column], b * columns + column
-                filled += np.uint64(counted[column] != 0)
+            for first in range(0, columns, _RUN):
+                at, seen = np.uint64(b * (columns + 1) + first), np.uint32(0)
+                for i in range(_RUN):
+                    seen |= counters[at + np.uint64(i)]
+                for i in range(min(_RUN, columns - first) if seen else 0):
+                    count = counters[at + np.uint64(i)]
+                    values[filled], indices[filled] = count, b * columns + first + i
+                    filled += np.uint64(count != 0)
         counters[:] = 0
         starts[row + 1] = filled
     return starts
