@@ -165,8 +165,11 @@ class Graph:
             with draft.open("w", encoding="utf-8", newline="") as file:
                 table = csv.writer(file, delimiter=_DELIMITERS[extension], lineterminator="\n")
                 table.writerow(["source", "target", *self._attributes()])
-                for edge in self.edges():
-                    table.writerow(guard(c) if isinstance(c, str) else f"{c:.7g}" for c in edge)
+                words = np.array(list(map(guard, self.words)), object)
+                weights = (f"{weight:.7g}" for weight in self.weights.tolist())
+                relations = [map(guard, self.relations)] if self.relations else []
+                columns = words[self.sources], words[self.targets], weights, *relations
+                table.writerows(zip(*columns, strict=True))
 
     def _attributes(self) -> dict[str, list[Any]]:
         weights = {"distance" if self.is_distance else "weight": self.weights.tolist()}

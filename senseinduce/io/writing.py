@@ -25,6 +25,7 @@ from senseinduce.runtime.errors import StoreError
 Rows = Iterable[Mapping[str, Any]]
 
 _JSON = orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_NON_STR_KEYS
+_PLAIN = {str, int, type(None)}
 _BATCH = 50_000  # rows
 _SHEET_ROWS, _SHEET_COLUMNS, _CELL_LENGTH = 1_048_576, 16_384, 32_767
 _NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -72,8 +73,10 @@ def _for_json(value: Any) -> Any:
 
 def _flat(cell: Any) -> Any:
     """A value that fits in one cell."""
-    if cell is None or type(cell) in (str, int):
+    if (kind := type(cell)) in _PLAIN or (kind is float and math.isfinite(cell)):
         return cell
+    if kind is dict:
+        return _json(cell).decode()
     if hasattr(cell, "tolist"):  # NumPy
         cell = cell.tolist()
     if isinstance(cell, list | tuple):
@@ -88,11 +91,12 @@ def _flat(cell: Any) -> Any:
 @contextmanager
 def _as_grid(rows: Rows, folder: Path | None) -> Iterator[Iterator[list[Any]]]:
     """The header, then each row's cells. Rows wait on disk, as the last may add a column."""
-    columns: dict[str, None] = {}
+    columns: dict[str, Any] = {}
     with tempfile.TemporaryFile(dir=folder) as spool:
         for row in rows:
-            columns.update(dict.fromkeys(row))
-            spool.write(_json([_flat(row.get(column)) for column in columns]) + b"\n")
+            columns |= row
+            cells = [c if type(c) in _PLAIN else _flat(c) for c in map(row.get, columns)]
+            spool.write(_json(cells) + b"\n")
         spool.seek(0)
         body = (cells + [None] * (len(columns) - len(cells)) for cells in map(orjson.loads, spool))
         yield chain([list(columns)], body) if columns else iter(())
