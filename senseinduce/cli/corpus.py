@@ -11,7 +11,7 @@ import senseinduce as si
 from senseinduce.cli import options
 from senseinduce.cli.printing import print_json, print_words
 from senseinduce.runtime.errors import SettingError
-from senseinduce.runtime.process import keep_freed_memory
+from senseinduce.runtime.process import keep_freed_memory, load_numba_alone
 from senseinduce.runtime.reporting import counted, note, printable
 lazy from senseinduce.corpus.inputs import check_settings
 lazy from senseinduce.io.outputs import PICTURES, Output
@@ -108,6 +108,7 @@ def index(
         return
     reading |= added
     keep_freed_memory()
+    load_numba_alone()
     earlier = si.Index.open(output) if append else None
     code = earlier.language.code if earlier else "en"
     lang = language(code) or code

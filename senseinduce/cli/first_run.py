@@ -19,6 +19,7 @@ import numba
 from numba.core import event
 
 from senseinduce.runtime.parallel import cores
+from senseinduce.runtime.process import load_numba_alone
 from senseinduce.runtime.reporting import progress
 
 _MOST_HELPERS = 3
@@ -124,6 +125,7 @@ def _helping() -> Iterator[None]:
 
 if __name__ == "__main__":
     gc.disable()
+    load_numba_alone()
     for kernel, types in map(kernel_named, sys.argv[1:]):
         kernel.compile(types)
         print(flush=True)

@@ -15,7 +15,7 @@ from senseinduce.cli import options
 from senseinduce.cli.printing import print_json, print_words
 from senseinduce.methods import COUNTS, METHODS
 from senseinduce.runtime.errors import SettingError
-from senseinduce.runtime.process import without_matplotlib
+from senseinduce.runtime.process import without
 from senseinduce.runtime.reporting import counted, note
 lazy from senseinduce.cli.console import SafeConsole
 lazy from senseinduce.cli.first_run import compiling_ahead
@@ -29,6 +29,7 @@ lazy from senseinduce.workflows.tag import write_as_table
 app = Typer()
 
 _SHOWN_SENSES = 12
+_PLOTTING = "matplotlib"  # igraph imports pyplot if it can, in most of a second
 
 
 class ListsSettings(TyperCommand):
@@ -101,7 +102,7 @@ def induce(
     asked |= {"lang": language("en"), "where": where}
     if earlier is not None:
         asked["keep"] = earlier
-    with si.scheduler(scheduler), compiling_ahead(), without_matplotlib():
+    with si.scheduler(scheduler), compiling_ahead(), without(_PLOTTING):
         if everything and output:
             inventory = si.induce_all(
                 source, output, limit=limit, replace=replace, method=method, **asked
@@ -149,7 +150,7 @@ def cluster(
     if save:
         check_inventory_output(save, replace=replace)
     asked: dict[str, Any] = inducing | reading
-    with compiling_ahead(), without_matplotlib():
+    with compiling_ahead(), without(_PLOTTING):
         tags, inventory = si.cluster(usages, method=method, lang=language("en"), **asked)
         if save:  # first, as it may still be refused
             inventory.save(save, replace=replace)

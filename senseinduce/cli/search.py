@@ -9,6 +9,7 @@ lazy from rich.text import Text
 import senseinduce as si
 from senseinduce.cli import options
 from senseinduce.cli.printing import print_json, terminal
+from senseinduce.runtime.process import load_numba_alone
 from senseinduce.runtime.reporting import counted, note
 lazy from senseinduce.io.outputs import TABLES, Output
 lazy from senseinduce.io.writing import write_table
@@ -60,6 +61,7 @@ def search(
 ) -> None:
     """Print a word's concordance, grouped by sense or kept to one."""
     table = Output(output, TABLES, [index], replace=replace)
+    load_numba_alone()
     is_glance = sample is None and not output and (expand or not json)
     results = si.search(
         index,

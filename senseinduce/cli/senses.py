@@ -8,6 +8,7 @@ from typer import Argument, Option, Typer
 import senseinduce as si
 from senseinduce.cli import options
 from senseinduce.cli.printing import print_json, print_words
+from senseinduce.runtime.process import load_numba_alone
 from senseinduce.runtime.reporting import note
 lazy from senseinduce.io.outputs import TABLES, Output
 lazy from senseinduce.io.writing import write_table
@@ -75,6 +76,7 @@ def tag(
         raise no_place_for_fields(".html")
     if fields:
         reading["fields"] = [name.strip() for each in fields for name in each.split(",")]
+    load_numba_alone()
     with si.scheduler(scheduler):
         write = si.highlight if is_page else si.tag_corpus
         write(inventory, inputs, output or "-", threshold=threshold, replace=replace, **reading)

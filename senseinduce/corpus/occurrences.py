@@ -52,6 +52,8 @@ class Occurrences:
 
     def by_shard(self) -> list[tuple[int, Array]]:
         """Each shard that has any, with their rows."""
+        if len(self) and (self.shards == self.shards[0]).all():
+            return [(int(self.shards[0]), np.arange(len(self)))]
         order = np.argsort(self.shards, kind="stable")
         ranked = self.shards[order]
         cuts = [0, *(np.flatnonzero(ranked[1:] != ranked[:-1]) + 1).tolist(), len(order)]

@@ -135,7 +135,7 @@ class Vocabulary:
     def forms(self) -> list[str]:
         return unpack_words(self.packed_forms)
 
-    @property
+    @cached_property
     def tokens(self) -> int:
         return int(self.word_counts.sum())
 

@@ -37,8 +37,7 @@ def leiden(graph: csr_array, resolution: float, seed: int) -> Array:
     """Each node's community, in a graph of similarities whose edges count in both directions."""
     edges = triu(graph + graph.T, 1, format="coo")
     kept = edges.data > 0
-    pairs = zip(edges.row[kept].tolist(), edges.col[kept].tolist(), strict=True)
-    undirected = igraph.Graph(graph.shape[0], list(pairs))
+    undirected = igraph.Graph(graph.shape[0], np.column_stack([edges.row, edges.col])[kept])
     with _igraph_generator:
         igraph.set_random_number_generator(random.Random(seed))
         try:

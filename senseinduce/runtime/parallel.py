@@ -280,7 +280,7 @@ def _serve(parent: int) -> None:
             time.sleep(0.5)
         os._exit(1)
 
-    sys.modules.setdefault("matplotlib", None)  # type: ignore[arg-type]  # see `without_matplotlib`
+    sys.modules.setdefault("matplotlib", None)  # type: ignore[arg-type]  # or igraph imports it
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if os.name == "posix":
         threading.Thread(target=watch, daemon=True).start()

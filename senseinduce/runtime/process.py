@@ -8,6 +8,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
+from importlib import import_module
 
 _GLIBC = {
     "trim threshold": (-1, 1 << 28),
@@ -30,15 +31,21 @@ def _skip_last_collection() -> None:
 
 
 @contextmanager
-def without_matplotlib() -> Iterator[None]:
-    """For work that draws nothing: igraph imports pyplot if it can, in most of a second."""
+def without(module: str) -> Iterator[None]:
+    """Hide a slow module from libraries that import it only to see if they can."""
     modules: dict[str, object] = sys.modules  # type: ignore[assignment]
-    modules.setdefault("matplotlib", None)
+    modules.setdefault(module, None)
     try:
         yield
     finally:
-        if modules["matplotlib"] is None:
-            del modules["matplotlib"]
+        if modules[module] is None:
+            del modules[module]
+
+
+def load_numba_alone() -> None:
+    """For work that needs no SciPy: numba would import it for a BLAS, which no kernel uses."""
+    with without("scipy.linalg.cython_blas"):
+        import_module("numba.np.arraymath")
 
 
 def keep_freed_memory() -> None:

@@ -1,7 +1,7 @@
 """Matrix products whose rounding does not depend on the batch or on the cores."""
 
 import numpy as np
-from scipy.sparse import csr_array
+lazy from scipy.sparse import csr_array
 
 from senseinduce.runtime.arrays import Array
 from senseinduce.runtime.kernel import kernel

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
-from scipy.sparse import csr_array
+lazy from scipy.sparse import csr_array
 
 from senseinduce.runtime.arrays import Array
 from senseinduce.runtime.kernel import kernel

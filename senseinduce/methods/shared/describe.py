@@ -9,6 +9,7 @@ import numpy as np
 from senseinduce.corpus.contexts import DISTANCES, Contexts
 from senseinduce.corpus.index import Index
 from senseinduce.corpus.occurrences import Occurrences
+from senseinduce.corpus.scanner import hash_words
 from senseinduce.methods.shared.examples import Sentences
 from senseinduce.methods.shared.merging import Clusters
 from senseinduce.methods.shared.placement import placement
@@ -181,12 +182,13 @@ def find_clues(
     evidence = rates * np.log(np.clip(rates / expected, 1, _TELLING_RATIO))
     evidence *= (spread - 0.9) / (spread + 1) * (spread > 0)
 
-    clues = []
+    clues, own = [], hash_words(list(target_words))
     for weights in evidence.round(9):
         candidates = np.flatnonzero((weights > 0) & ~vocabulary.is_stop[contexts.ids])
         ranked = candidates[np.argsort(-weights[candidates], kind="stable")[: 2 * MOST_CLUES]]
-        is_target = np.array([contexts.word(word) in target_words for word in ranked], bool)
-        ranked = ranked[index.vocabulary.is_content[contexts.ids[ranked]] & ~is_target][:MOST_CLUES]
+        ids = contexts.ids[ranked]
+        is_target = (vocabulary.word_hashes[ids, None] == own).any(axis=1)
+        ranked = ranked[vocabulary.is_content[ids] & ~is_target][:MOST_CLUES]
         clues.append(Clues(ranked, (weights[ranked] / weights[ranked].max(initial=1e-30)).round(3)))
     return clues
 

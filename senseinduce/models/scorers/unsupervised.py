@@ -84,5 +84,9 @@ def _voters(features: Array) -> tuple[Array, Array, Array]:
 
 def _widened(halves: Array) -> Array:
     """Finite half-precision numbers in single precision."""
-    bits = halves.view(np.int16).astype(np.int32) << 13  # the sign is in the top four bits
-    return np.asarray((bits & ~0x70000000).view(np.float32) * np.float32(2.0**112))
+    bits = halves.view(np.int16).astype(np.int32)
+    bits <<= 13
+    bits &= ~0x70000000  # three copies of the sign
+    singles = bits.view(np.float32)
+    singles *= np.float32(2.0**112)
+    return singles
