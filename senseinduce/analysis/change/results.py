@@ -112,7 +112,7 @@ class WordChange:
         word: The word, with its senses over all groups.
         counts, sampled: Its occurrences in each group, and how many of them were read.
         status: `compared`; or why not: `absent` from all groups but one, or `too little text`.
-        score: How far its usages moved, from 0 to about 0.6. None unless it was compared.
+        score: How far its usages moved. None unless it was compared.
         senses: The commonest first.
         notes: Which groups lack it or have too little of it, and what else a user should know.
     """
