@@ -72,11 +72,12 @@ def grouped(source: Word, clusters: Iterable[int]) -> Sense:
         for clue, weight in zip(piece.clues, piece.clue_weights, strict=True):
             weights[clue] = weights.get(clue, 0) + weight * piece.share**0.5
     clues, clue_weights = _ranked(weights)
-    largest = pieces[0]
-    is_named_by_clues = largest.label == label_of(source, largest.clues) or "named" in largest.edits
+    label = label_of(source, clues)
+    if pieces and "named" not in (largest := pieces[0]).edits:
+        label = label if largest.label == label_of(source, largest.clues) else largest.label
     return Sense(
         id="",
-        label=label_of(source, clues) if is_named_by_clues else largest.label,
+        label=label,
         share=0.0,
         clues=clues,
         clue_weights=clue_weights,
