@@ -73,13 +73,14 @@ def medians(timings):
 
 
 def measure(method):
-    """Neither side has read the words before, and both have induced another."""
+    """Neither side has read the words before, and both have done their work on another."""
     with no_readings() as forget, workbench(method) as bench:
         induce, ours, theirs = partial(si.induce, wikipedia(), method=method), {}, {}
         induce(WARMING)
         bench.open(WARMING)
         bench("lines", name=WARMING, selection={})
         bench("move", name=WARMING, rows=[0], id=f"{WARMING}#1")
+        bench("learn", name=WARMING)
         for word in [*WORDS, COMMON]:
             forget()
             theirs[word] = clocked(partial(induce, word), psutil.Process())
@@ -115,6 +116,7 @@ def measure(method):
             inducing.result()
         bench("move", name=COMMON, rows=[5], id=id)
         steps["Teaching the moved lines"] = edit("learn")
+        steps["Picking a round's lines"] = edit("deal")
         count = bench("lines", name=COMMON, selection={})["total"]
 
     def row(name, timing, base, target):

@@ -97,6 +97,11 @@ def inheriting(earlier: Sense, sense: Sense) -> Sense:
     )
 
 
+def named_like(earlier: Sense, sense: Sense) -> Sense:
+    """For a sense that is described again, but still means what it did."""
+    return replace(sense, label=earlier.label, related=earlier.related or sense.related)
+
+
 def unmapped(sense: Sense) -> Sense:
     return replace(sense, wordnet=None, class_name=None, label_shares={})
 

@@ -11,6 +11,7 @@ from senseinduce.editing.regrouping import (
     cluster_sizes,
     grouped,
     inheriting,
+    named_like,
     unwritten,
     with_senses,
     without_mapping,
@@ -28,7 +29,7 @@ from senseinduce.senses.sense import Sense
 from senseinduce.senses.texts import Texts, contexts_of_lines
 from senseinduce.senses.word import Word
 
-_FEWEST_READ = 250  # usages, by a language model
+_PART_USAGES = 10  # wanted for each part that is made afresh
 
 
 def split(
@@ -71,7 +72,7 @@ def _parted(
     with serial_blas():
         if not groups:
             return inventory, without_mapping(_clustered(teacher, sense, parts or 2))
-        return inventory, _from_text(teacher, _divided(word, source, sense, groups))
+        return inventory, _from_text(teacher, _divided(word, source, sense, groups), sense)
 
 
 def _groups(source: Word, sense: Sense, parts: int | None) -> list[list[int]]:
@@ -113,26 +114,26 @@ def _heirs(sense: Sense, parts: int) -> list[Sense]:
     return [marked(sense, "split"), *[other] * (parts - 1)]
 
 
-def _from_text(teacher: Teacher, word: Word) -> Word:
-    """The same senses, with clues and examples from the index."""
+def _from_text(teacher: Teacher, word: Word, whole: Sense) -> Word:
+    """The same senses, with clues and examples from the index. The parts of `whole` are named."""
     assert word.model
     model = word.model.without_drops()
     groups = word.sense_of(range(word.cluster_count), with_dropped=True)
     induced = Induced(model.encoder, model.scorer, groups, model.merges, structure=word.structure)
-    pool = teacher.pool()
-    if model.needs_model and word.usages:  # its own sample comes first, and has been read
-        pool = pool[: max(len(word.usages.clusters), _FEWEST_READ)]
-    described = redescribed(word, induced, pool, teacher.space)
+    described = redescribed(word, induced, teacher.pool(), teacher.space)
     found = {sense.clusters: sense for sense in described.senses}
     senses = [inheriting(sense, found.get(sense.clusters, sense)) for sense in word.senses]
     pairs = zip(word.senses, senses, strict=True)
-    senses = [now if "split" in now.edits else replace(now, label=was.label) for was, now in pairs]
+    senses = [
+        now if now.clusters[0] in whole.clusters else named_like(was, now) for was, now in pairs
+    ]
     return with_senses(replace(described, senses=word.senses, model=word.model), senses)
 
 
 def _clustered(teacher: Teacher, sense: Sense, parts: int) -> Word:
     """Part the sense's usages by k-means, and train a tagger that tells the parts apart."""
-    word, pool, space = teacher.word, teacher.pool(), teacher.space
+    word, space = teacher.word, teacher.space
+    pool = teacher.pool(needed=round(_PART_USAGES * parts / max(sense.share, 1e-9)))
     number, tags = word.senses.index(sense), teacher.tags(pool)
     encoder = vector_encoder(word, pool, teacher.inventory)
     assert encoder
@@ -152,4 +153,4 @@ def _clustered(teacher: Teacher, sense: Sense, parts: int) -> Word:
     is_settled, seeds = np.ones(len(pool), bool), np.full(len(pool), -1)
     labelled = teacher.contexts(lines, pool)
     supervision = Supervision(labelled, labels, pool, tags, is_settled, seeds, bootstraps=False)
-    return teacher.taught(drafts, supervision, lines, word.learner)
+    return teacher.taught(drafts, supervision, lines, word.learner, range(number, number + parts))

@@ -56,6 +56,32 @@ def test_edits_leave_senses_named_by_their_substitutes(induce, sample_index):
     assert {second.label, third.label} < {sense.label for sense in split.senses}
 
 
+def test_teaching_keeps_the_names_of_senses_that_survive(senses, sample_index):
+    def names(inventory):
+        return {sense.id: (sense.label, sense.related) for sense in inventory["bass"].senses}
+
+    labels = [(si.Usage("bass", text), senses.tag(text)[0].sense) for text in (FISH, MUSIC)]
+    assert names(si.teach(senses, labels, index=sample_index)) == names(senses)
+    fish, music = (id for _, id in labels)
+    lines = [line for sense in senses["bass"].senses for line in sense.examples]
+    usages = [si.Usage("bass", line.text, start=line.start, end=line.end) for line in lines]
+    swap = {fish: music, music: fish}
+    swapped = [(u, swap[tag.sense]) for u in usages if (tag := senses.tag([u])[0]).sense in swap]
+    assert names(si.teach(senses, swapped, index=sample_index))[fish] != names(senses)[fish]
+
+
+def test_suggesting_and_teaching_read_nothing_new(small_model, sample_index, monkeypatch):
+    monkeypatch.setattr("senseinduce.editing.teaching.sampling._FEWEST_READ", 0)
+    settings = {"model": small_model, "sample": 30}
+    senses = si.induce(sample_index, "mole", method="substitutes", settings=settings, seed=3)
+    read = [0]
+    with si.listening(None, lambda step, done, total: step == "Reading" and read.append(total)):
+        rows = si.suggest(senses, index=sample_index, count=2)
+        taught = si.teach(senses, rows, index=sample_index)
+    assert max(read) <= len(rows)
+    assert list(taught["mole"].usages.firsts) == list(senses["mole"].usages.firsts)
+
+
 def test_the_word_is_no_clue_to_itself(senses):
     tags = senses.tag("A bass, a bass and a bass guitar.")
     assert [tag.clues for tag in tags] == [["guitar"]] * 3

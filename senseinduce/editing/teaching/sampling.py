@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from senseinduce.corpus.concordance import lines_of
+from senseinduce.corpus.contexts import Contexts
 from senseinduce.editing.teaching.labels import identity, marked_text
 from senseinduce.editing.teaching.training import vector_encoder
 from senseinduce.runtime.arrays import Array
@@ -15,8 +16,22 @@ from senseinduce.senses.word import Word
 from senseinduce.vectors.algebra import unit
 
 POOL = 1200
+_FEWEST_READ = 250  # usages, by a language model
 _UNCERTAINTY = 0.5  # how much more a usage counts when the tagger cannot tell
 _ACROSS = 0.6  # how well a usage stands for one that is tagged with another sense
+
+
+def pool_of(
+    word: Word, inventory: Inventory, texts: Texts, size: int, seed: int, needed: int = 0
+) -> Contexts:
+    """A sample of `size` usages; or where a language model must read them, the word's own sample.
+
+    Its readings are cached, and it grows only to what is `needed`.
+    """
+    if word.usages and word.model and word.model.needs_model:
+        size = min(size, max(len(word.usages.clusters), _FEWEST_READ, needed))
+        seed = seed or inventory.origin(word).provenance.get("seed", 0)
+    return texts.sample(word, size, seed)
 
 
 def most_useful(likeness: Array, covered: Array, weights: Array, count: int) -> list[int]:
@@ -35,7 +50,8 @@ def most_useful(likeness: Array, covered: Array, weights: Array, count: int) -> 
 def sheet_rows(
     word: Word, inventory: Inventory, texts: Texts, count: int, seed: int
 ) -> list[dict[str, Any]]:
-    pool, space = texts.sample(word, POOL, seed), inventory.origin(word).space
+    pool = pool_of(word, inventory, texts, POOL, seed, needed=2 * (count + len(word.labels)))
+    space = inventory.origin(word).space
     predictions = word.predict(pool, space)
     encoder = vector_encoder(word, pool, inventory)
     assert encoder

@@ -1,6 +1,6 @@
 """Giving a word a newly trained tagger, and describing its senses again to match."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -9,8 +9,15 @@ from senseinduce.corpus.concordance import Example
 from senseinduce.corpus.contexts import Contexts
 from senseinduce.corpus.lookup import resolve
 from senseinduce.editing.history import origin
-from senseinduce.editing.regrouping import grouped, inheriting, with_senses, without_mapping
+from senseinduce.editing.regrouping import (
+    grouped,
+    inheriting,
+    named_like,
+    with_senses,
+    without_mapping,
+)
 from senseinduce.editing.teaching.labels import Annotation, identity
+from senseinduce.editing.teaching.sampling import pool_of
 from senseinduce.editing.teaching.training import DEFAULT, Supervision, train
 from senseinduce.methods.shared.describe import Induced, describe
 from senseinduce.runtime.arrays import Array
@@ -52,10 +59,10 @@ class Teacher:
     def space(self) -> Space:
         return self.inventory.origin(self.word).space()
 
-    def pool(self) -> Contexts:
+    def pool(self, needed: int = 0) -> Contexts:
         """Unlabelled usages: a sample of the index, or failing that the word's examples."""
         if self.texts:
-            return self.texts.sample(self.word, _POOL, self.seed)
+            return pool_of(self.word, self.inventory, self.texts, _POOL, self.seed, needed)
         if self.word.dropped or not all(sense.examples for sense in self.word.senses):
             raise SettingError(
                 f"{self.word.name!r} has a dropped sense or one with no examples, and it takes "
@@ -81,8 +88,9 @@ class Teacher:
         supervision: Supervision,
         lines: Sequence[Example],
         learner: str,
+        parts: Collection[int] = (),
     ) -> Word:
-        """`lines` are the supervision's labelled usages."""
+        """`lines` are the supervision's labelled usages. `parts` are drafts that a split made."""
         learner = learner or DEFAULT
         numbers, tagger = train(self.word, self.inventory, supervision, learner, self.seed)
         if not tagger:
@@ -92,8 +100,11 @@ class Teacher:
         lines = [replace(line, cluster=c) for line, c in zip(lines, clusters, strict=True)]
         if self.texts:
             described = redescribed(self.word, induced, supervision.pool, self.space)
+            assert described.usages
+            tags = described.usages.clusters
         else:
             described = self._estimated(induced, supervision, lines)
+            tags = induced.model.predict(induced.senses, supervision.pool, self.space).senses
 
         found = {sense.clusters[0]: sense for sense in described.senses}
         senses, dropped = [], []
@@ -105,6 +116,8 @@ class Teacher:
             sense = found.get(cluster) or replace(new_sense(), label=drafts[number].label)
             taught_lines = tuple(line for line in lines if line.cluster == cluster)[:_EXAMPLES]
             sense = replace(sense, clusters=(cluster,), examples=sense.examples or taught_lines)
+            if number not in parts and _is_same(supervision.priors == number, tags == cluster):
+                sense = named_like(drafts[number], sense)
             senses.append(marked(inheriting(drafts[number], sense), "taught"))
         word = replace(described, senses=self.word.senses, dropped=tuple(dropped))
         return with_senses(replace(word, labels=tuple(lines), learner=learner), senses)
@@ -211,7 +224,7 @@ class Plan:
         lines = [known[key][0] for key in sorted(known)]
         labels = np.array([known[key][1] for key in sorted(known)], int)
 
-        pool = teacher.pool()
+        pool = teacher.pool(needed=_POOL if self.seeds else 0)  # a seed word may be rare
         labelled, priors = teacher.contexts(lines, pool), moved[teacher.tags(pool)]
         seeds = self._seeded(pool)
         # A sense that the user neither names nor corrects is left as it is.
@@ -258,6 +271,11 @@ class Plan:
                 "Give commoner words, such as the clues that `show` prints."
             )
         return seeded
+
+
+def _is_same(before: Array, after: Array) -> bool:
+    """Whether a sense has kept half of its usages, and they are half of those that it has now."""
+    return bool(2 * (before & after).sum() >= max(before.sum(), after.sum(), 1))
 
 
 def _holding_most(priors: Array, seeds: Array) -> list[int]:
