@@ -19,6 +19,7 @@ from senseinduce.runtime.reporting import note, printable
 _PHRASE = re.compile(r'["“„«»]([^"“”„«»]*\w[^"“”„«»]*)["“”«»]')
 _SORTING_WORDS = 3
 _BATCH = 1000  # usages, whose contexts fit in the processor's cache
+_RARE = 2  # times the hits: so rare a word is found sooner than their contexts are read
 
 
 def terms_of(query: str) -> tuple[list[str], tuple[str, ...]]:
@@ -38,13 +39,27 @@ def with_terms(
         note(absence(index, absent, resolve(index, absent), None))
     exact = [_Phrase.of(index, phrase, target, found) for phrase in phrases]
     fits = np.ones(len(found), bool)
-    for rows in slices(len(found), _BATCH) if ids or exact else ():
+    for word, id in zip(needed, ids, strict=True):
+        if id is None or index.vocabulary.word_counts[id] < _RARE * len(found):
+            fits &= _within_reach(
+                found, find(index, Target(word, words=(word,)), with_repeats=True)[0]
+            )
+    candidates = np.flatnonzero(fits)
+    for batch in slices(len(candidates), _BATCH) if ids or exact else ():
+        rows = candidates[batch]
         contexts = contexts_of(index, found[rows], with_sources=False)
         for phrase in exact:
             fits[rows] &= phrase.fits(contexts)
         for id in ids:
             fits[rows] &= contexts.per_token(contexts.ids == id).any(axis=1)
     return np.flatnonzero(fits)
+
+
+def _within_reach(hits: Occurrences, others: Occurrences) -> Array:
+    """[hit] whether one of the others is near enough to be in its context."""
+    (firsts, lasts), places = hits.places, np.sort(others.places[0])
+    following = np.append(places, np.iinfo(np.int64).max)[places.searchsorted(firsts - REACH)]
+    return np.asarray(following <= lasts + REACH)
 
 
 def ranks_beside(index: Index, found: Occurrences, side: str) -> list[Array]:
