@@ -20,6 +20,7 @@ from senseinduce.senses.sense import Tag
 from senseinduce.senses.storage import digest
 from senseinduce.server.concordance import PAGE, Order, Query
 from senseinduce.server.shown import shown_card, shown_line, shown_word
+from senseinduce.server.wording import for_the_page
 from senseinduce.server.workbench import Workbench
 from senseinduce.viz.colours import colours_of
 from senseinduce.viz.scene import svg_of
@@ -185,8 +186,9 @@ def changes(bench: Workbench, name: str, by: Short, periods: Short = "") -> dict
             "verdict": sense.verdict,
             "story": sense.story,
             "shares": list(sense.shares.values()),
-            "attestation": next(iter(sense.attestations)),
-            "first": line_data(sense.first, language),
+            "attestations": [
+                (about, line_data(line, language)) for about, line in sense.attestations.items()
+            ],
             "lines": [[line_data(x, language) for x in own] for own in sense.lines.values()],
         }
         for sense in found.senses
@@ -196,7 +198,7 @@ def changes(bench: Workbench, name: str, by: Short, periods: Short = "") -> dict
     )
     return {
         "headline": found.headline,
-        "notes": found.notes,
+        "notes": list(map(for_the_page, found.notes)),
         "groups": every.groups,
         "senses": senses,
         "picture": bool(senses)

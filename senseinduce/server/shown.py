@@ -11,6 +11,7 @@ from senseinduce.senses.sense import Sense
 from senseinduce.senses.storage import digest
 from senseinduce.senses.word import Word
 from senseinduce.server.concordance import Line
+from senseinduce.server.wording import for_the_page
 from senseinduce.viz.colours import colours_of
 from senseinduce.viz.word_data import line_data, senses_data
 
@@ -21,12 +22,13 @@ def shown_word(inventory: Inventory, name: str) -> dict[str, Any]:
     word = inventory[name]
     # Marking the clues in every example would take longer than the edit that this answers.
     few = tuple(replace(sense, examples=sense.examples[:_EXAMPLES]) for sense in word.senses)
-    data = senses_data(replace(word, senses=few), lambda token: ())
+    data = senses_data(replace(word, senses=few), None)
     for shown, (sense, _) in zip(data["senses"], word.in_order(), strict=True):
         shown["gloss"] = sense.wordnet and sense.wordnet.gloss
         shown |= {field: getattr(sense, field) for field in ("label", "definition", "note")}
     return data | {
         "version": digest(inventory.contents, name),
+        "notes": list(map(for_the_page, word.notes)),
         "forms": word.forms,
         "found_by": inventory.found_by([name]),
         "edits": [entry["edit"] for entry in edit_log(inventory) if name in entry["words"]],

@@ -15,6 +15,7 @@ import orjson
 
 from senseinduce.runtime.errors import SenseinduceError
 from senseinduce.runtime.reporting import listening
+from senseinduce.server.wording import for_the_page
 
 type Event = dict[str, Any]
 
@@ -37,14 +38,17 @@ async def reports(work: Callable[[], object]) -> AsyncIterator[bytes]:
             raise Cancelled
         tell({"step": step, "done": done, "total": total})
 
+    def on_note(note: str) -> None:
+        tell({"note": for_the_page(note)})
+
     def run() -> None:
         # A RuntimeError here is from a loop that has closed, so that nobody is left to tell.
         with suppress(Cancelled, RuntimeError):
             try:
-                with listening(lambda note: tell({"note": note}), on_progress, flags=True):
+                with listening(on_note, on_progress, flags=True):
                     tell({"result": work()})
             except SenseinduceError as error:
-                tell({"error": str(error)})
+                tell({"error": for_the_page(str(error))})
             except Exception:
                 logging.getLogger("senseinduce").exception("The workbench met a fault.")
                 tell({"error": "That failed by a fault in senseinduce. The terminal has details."})

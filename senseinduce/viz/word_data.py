@@ -27,7 +27,8 @@ def word_data(word: Word, language: Language) -> dict[str, Any]:
     return senses_data(word, spellings_in(language)) | {"views": view_names(word)}
 
 
-def senses_data(word: Word, spellings: Spellings) -> dict[str, Any]:
+def senses_data(word: Word, spellings: Spellings | None) -> dict[str, Any]:
+    """Without `spellings`, no word of its lines is marked."""
     colours = colours_of(word)
     nodes = {*word.graph.words, *(word.structure.words if word.structure else ())}
     return {
@@ -92,10 +93,12 @@ def spellings_in(language: Language) -> Spellings:
     return spellings
 
 
-def _line(example: Example, spellings: Spellings, words: Collection[str]) -> dict[str, Any]:
+def _line(example: Example, spellings: Spellings | None, words: Collection[str]) -> dict[str, Any]:
     def pieces(text: str) -> list[str]:
         """Plain text, a word of note, its lemma, plain text, and so on."""
-        first, *rest = _TOKEN.split(text) if words or example.clues else [text]
+        if not (spellings and (words or example.clues)):
+            return [text]
+        first, *rest = _TOKEN.split(text)
         cut = [first]
         for token, gap in zip(rest[::2], rest[1::2], strict=True):
             noted = (s for s in spellings(token) if s in words or s in example.clues)

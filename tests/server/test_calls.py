@@ -211,3 +211,11 @@ def test_downloads(bench):
     assert table(bench.download("sketch_file", format="csv", name="bass"))
     assert table(bench.download("changes_file", format="csv", name="bass", by="genre"))
     assert b"<mark" in bench.download("tags_file", format="html", text="A bass swam.")
+
+
+def test_messages_name_the_controls_of_the_page_and_no_flags(bench):
+    assert bench("look_up", typed="moles")["notes"] == ["'moles' is read as a form of 'mole'."]
+    with pytest.raises(bench.Refused, match=r"^The filter takes .* given 'news'\.$"):
+        bench("lines", name="bass", selection={"where": ["news"]})
+    with pytest.raises(bench.Refused, match=r"no field 'colour'\.$"):
+        bench("picture", name="bass", view="by colour")

@@ -16,12 +16,12 @@ export function changeTab(host, { corpus: { fields } }) {
     const group = groups.indexOf(place.group), isOpen = group >= 0 && place.sense === sense.id;
     const cell = (name, at) => element("a", { id: `group-${sense.id}-${at}`, href: beside({ sense: sense.id, group: name }), ariaCurrent: isOpen && at === group ? "true" : null },
       element("bdi", {}, name), element("b", {}, change.shares[at] === null ? "–" : `${Math.round(100 * change.shares[at])}%`));
-    const lines = isOpen ? change.lines[group] : [change.first];
+    const lines = change.lines[group];
+    const quoted = isOpen ? [[`${lines.length ? "Clear" : "No"} lines in ${place.group}`, ...lines]] : change.attestations;
     return element("section", { className: sense.colour },
       box("row", heading(sense), element("span", { className: `tag ${change.verdict}` }, change.story)),
       box("chips", ...groups.map(cell)),
-      element("h4", {}, isOpen ? `${lines.length ? "Clear" : "No"} lines in ${place.group}` : change.attestation),
-      element("ul", {}, ...lines.map((line) => lineElement(line))));
+      ...quoted.flatMap(([about, ...own]) => [element("h4", {}, about), element("ul", {}, ...own.map((line) => lineElement(line)))]));
   }
 
   function update(word, place, signal) {
