@@ -36,7 +36,7 @@ from senseinduce.runtime.cache import Cache
 
 FOLDER = WORK / "paths"
 SAMPLE = ROOT / "corpora" / "sample.jsonl"
-WORDS = int(os.environ.get("SENSEINDUCE_WORDS", 1000))
+WORDS = int(os.environ.get("SENSEINDUCE_WORDS", 600))
 COUNTS = "--method", "usage-graph"
 REPEATS = 3
 
