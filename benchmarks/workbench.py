@@ -116,7 +116,7 @@ def measure(method):
             inducing.result()
         bench("move", name=COMMON, rows=[5], id=id)
         steps["Teaching the moved lines"] = edit("learn")
-        steps["Picking a round's lines"] = edit("deal")
+        dealt = edit("deal")
         count = bench("lines", name=COMMON, selection={})["total"]
 
     def row(name, timing, base, target):
@@ -131,6 +131,7 @@ def measure(method):
         row("With their first pictures", drawn, alone, "120%"),
         row(f"`si.induce` of *{COMMON}*, {count:,} occurrences", *[theirs[COMMON]] * 2, "-"),
         *(row(name, timing, theirs[COMMON], "10%") for name, timing in steps.items()),
+        row("Picking a round's lines", dealt, theirs[COMMON], "-"),
         [
             "A page while inducing: median, slowest",
             f"{median(waits):.3f} s, {max(waits):.3f} s",

@@ -33,6 +33,7 @@ from senseinduce.workflows.discover import discover
 _COMPLETIONS = 8
 _LISTED = 48  # saved words, on the start page
 _SUGGESTED = 24
+_QUICKLY = {"sample": 500}  # usages of a word, for suggesting it
 _SKETCHED = 1000  # occurrences, at first, where a language model must read them
 
 Short = Annotated[str, Field(max_length=200)]
@@ -101,9 +102,12 @@ def suggestions(bench: Workbench, limit: Annotated[int, Field(ge=1, le=10_000)])
     background = bench.inducing.get("background")
 
     def find() -> Arrays:
+        found = discover(
+            bench.index, top=_SUGGESTED, limit=limit, background=background, settings=_QUICKLY
+        )
         rows = [
             shown_card(each.word, [s for s in each.word.senses if s.id in each.evidence.senses])
-            for each in discover(bench.index, top=_SUGGESTED, limit=limit, background=background)
+            for each in found
         ]
         return {"json": pack_json(rows)}
 
@@ -111,7 +115,7 @@ def suggestions(bench: Workbench, limit: Annotated[int, Field(ge=1, le=10_000)])
         # Not the index's own cache, whose lock would keep every other word waiting.
         store = None if bench.index.is_temporary else bench.index.store
         cache = Cache(store.cache_folders() if store else (), bench.index.fingerprint)
-        key = f"suggestions 1 {limit} {background and background.fingerprint}"
+        key = f"suggestions {_QUICKLY} {limit} {background and background.fingerprint}"
         return cache.get(key, find, lambda kept: unpack_json(kept["json"]))
 
     return bench.remembered(("suggestions", limit), cached)

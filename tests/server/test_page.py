@@ -96,7 +96,7 @@ def test_moving_lines_and_a_round_by_keyboard(bench, visit):
 
 def test_cancelling_and_the_edits_of_a_command(bench, visit, stalled):
     page = visit(bench, "word=mole")
-    expect(page.locator(".task")).to_contain_text("of 3,000")
+    expect(page.locator(".task")).to_contain_text("Reading: ")
     page.evaluate("location.hash = 'word=bass&tab=change&by=genre'")
     expect(page.locator(".stage")).to_contain_text("no sense changed")
     page.locator("#tray").get_by_text("Cancel").click()

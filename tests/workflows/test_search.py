@@ -53,6 +53,15 @@ def test_other_words_of_the_query_must_be_near(senses, sample_index):
     assert not list(si.search(sample_index, "bass zzz", senses).rows())
 
 
+def test_near_is_forty_words_on_either_side(senses):
+    texts = [
+        f"{a}{' the' * n} {b}" for n in (39, 40) for a, b in [("lake", "bass"), ("bass", "lake")]
+    ]
+    documents = [si.Document(text, str(n)) for n, text in enumerate(texts)]
+    rows = si.search(documents, "bass lake", senses).rows()
+    assert sorted(row["document"] for row in rows) == ["0", "1"]
+
+
 def test_pages_follow_each_other_and_a_file_has_them_all(search, senses, tmp_path):
     pages = [
         json.loads(search("bass", "--sense", "fish", "--json", "--page", n).out) for n in (1, 2)

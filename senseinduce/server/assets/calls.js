@@ -1,5 +1,5 @@
 // Talking to the server. It answers in lines of JSON: any steps and notes, then a result or an error.
-import { $, box, button, element, empty, fill, menu, number, report, tell } from "./widgets.js";
+import { $, box, button, element, empty, fill, menu, report, tell } from "./widgets.js";
 
 const GONE = "The workbench is not running. All that was shown as saved is safe. Start it again, and open its new link.";
 
@@ -36,7 +36,7 @@ export function task(title, name, given, signal) {
   const card = box("task", box("", element("b", {}, title), step), button("Cancel", cancel), bar);
   const onStep = ({ step: text, done, total }) => {
     const isCounted = total > 1 && done < total;
-    step.textContent = isCounted ? `${text}: ${number(Math.round(done))} of ${number(total)}` : done ? "Working" : text;
+    step.textContent = isCounted ? `${text}: ${Math.floor((100 * done) / total)}%` : done ? "Working" : text;
     if (isCounted) bar.value = done / total;
     else bar.removeAttribute("value");
   };
