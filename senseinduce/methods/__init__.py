@@ -48,14 +48,17 @@ def default_methods(
     Settings that only one of them takes choose that one.
     """
     preferred = os.environ.get("SENSEINDUCE_METHOD") or DEFAULT
-    METHODS[preferred]  # a misspelt one must not pass for a setting that it lacks
-    names = [COUNTS] if "encoder" in (settings or {}) else [preferred, COUNTS]
+    # Looking it up also refuses a misspelt one, which must not pass for a setting that it lacks.
+    takes, asked = METHODS[preferred].takes, settings or {}
+    if not all(map(takes, asked)) and all(map(METHODS[DEFAULT].takes, asked)):
+        preferred = DEFAULT
+    names = [COUNTS] if "encoder" in asked else [preferred, COUNTS]
     methods, refusals = [], []
     for name in dict.fromkeys(names):
         try:
             methods.append(get_method(name, settings, preset))
         except SettingError as error:
-            refusals.append((not all(map(METHODS[name].takes, settings or {})), error))
+            refusals.append((not all(map(METHODS[name].takes, asked)), error))
     if not methods:
         raise min(refusals, key=lambda refusal: refusal[0])[1]  # of one that knows the settings
     return methods

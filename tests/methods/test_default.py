@@ -11,6 +11,7 @@ import senseinduce as si
 from senseinduce.corpus.contexts import sample
 from senseinduce.corpus.lookup import resolve
 from senseinduce.corpus.occurrences import find
+from senseinduce.methods import default_methods
 from senseinduce.models.cascade import Student
 from senseinduce.models.language_model import hub, reader
 from senseinduce.vectors.space import Space
@@ -70,6 +71,12 @@ def test_the_default_is_the_model_and_says_so(default_model, monkeypatch, run, s
     monkeypatch.delenv("SENSEINDUCE_METHOD")
     printed = run("induce", sample_path, "crane").out
     assert printed.endswith(f"Found by substitutes with the language model {default_model}.\n")
+
+
+def test_a_setting_of_the_model_overrules_the_environments_method(monkeypatch):
+    monkeypatch.setenv("SENSEINDUCE_METHOD", "usage-graph")
+    for settings, name in ({"distill": True}, "substitutes"), ({"sample": 50}, "usage-graph"):
+        assert [method.name for method in default_methods(settings)] == [name]
 
 
 def test_people_are_one_marked_sense_and_a_phrasal_verb_is_another(default_model):
