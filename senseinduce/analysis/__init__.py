@@ -1,1 +1,1 @@
-"""What senses say of a corpus: shares by metadata, ambiguity and stability."""
+"""What senses say of a corpus: shares by metadata, ambiguity, stability, sketches and change."""

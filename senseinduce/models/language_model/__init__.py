@@ -1,1 +1,1 @@
-"""Reading usages with a masked language model. Only `network` imports torch."""
+"""Reading usages with a masked language model. Only `torch_network` imports torch."""
