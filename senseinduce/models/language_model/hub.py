@@ -28,6 +28,7 @@ _TOKENIZER = "tokenizer.json"
 _OLDER_TOKENIZERS = ["vocab.txt", "vocab.json", "merges.txt", "*.model"]
 _ANSWER_SECONDS = 5.0  # for the hub to list a model's files
 _STALL_SECONDS = 15.0  # of a download without a byte
+_LONGEST_TIMEOUT = 86_400  # seconds; the HTTP client overflows on one of weeks
 _CHUNK = 1 << 17
 
 
@@ -146,6 +147,7 @@ def _fetch(name: str, sizes: dict[str, int], cache: Path) -> Path:
         raise OSError(28, f"only {_megabytes(free)} are free there")
     note(f"Downloading the model {name} ({_megabytes(total)}) into {cache}, once. No text is sent.")
     constants.DOWNLOAD_CHUNK_SIZE = _CHUNK  # in steps of 10 MB, a slow line would look stalled
+    constants.HF_HUB_ETAG_TIMEOUT = min(constants.HF_HUB_ETAG_TIMEOUT, _LONGEST_TIMEOUT)
     paths: list[str] = []
 
     def fetch(report: Callable[[float], None]) -> None:
