@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from senseinduce.runtime.errors import InputError, UnknownWordError
-from senseinduce.wordnet import WordNet, database
+from senseinduce.wordnet import WordNet
 
 
 def test_a_synset_is_read_with_its_key(toy):
@@ -44,7 +44,7 @@ def test_an_absent_database_names_the_install_command(tmp_path, monkeypatch):
     with pytest.raises(InputError, match=r"no WordNet database in .*Install it with `"):
         WordNet(tmp_path)
     monkeypatch.delenv("WNSEARCHDIR", raising=False)
-    monkeypatch.setattr(database, "_usual_places", lambda: [tmp_path])
+    monkeypatch.setattr("senseinduce.wordnet.files._usual_places", lambda: [tmp_path])
     with pytest.raises(InputError, match=r"not found\. Install it with `"):
         WordNet()
 
