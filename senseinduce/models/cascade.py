@@ -20,7 +20,7 @@ from senseinduce.models.prediction import Predictions, Senses, membership_of, pr
 from senseinduce.models.scorers.classifiers import Classifier
 from senseinduce.runtime.arrays import Array
 from senseinduce.runtime.schema import Schema
-from senseinduce.vectors.algebra import combine, multiply
+from senseinduce.vectors.algebra import combine, multiply, softmax
 from senseinduce.vectors.space import LazySpace
 
 # benchmarks/cascade.py chooses these two.
@@ -83,7 +83,7 @@ class Student:
         """That which makes the model's answers likeliest."""
         totals = combine(self.held_out.astype(np.float32), membership)
         right = membership[self.clusters] > 0
-        fits = [np.log(_softmax(each * totals)[right]).sum() for each in _SHARPNESSES]
+        fits = [np.log(softmax(each * totals)[right]).sum() for each in _SHARPNESSES]
         return float(_SHARPNESSES[np.argmax(fits)])
 
     def _bar(self, scorer: _Calibrated) -> float:
@@ -112,7 +112,7 @@ class _Calibrated(Classifier):
     sharpness: float
 
     def senses(self, scores: Array) -> Array:
-        return _softmax(self.sharpness * combine(scores, self.membership))
+        return softmax(self.sharpness * combine(scores, self.membership))
 
     def score(self, features: Any) -> Array:
         size = features.vectors.shape[1]
@@ -131,8 +131,3 @@ class _Calibrated(Classifier):
 
 def _sentences(contexts: Contexts) -> Contexts:
     return replace(contexts, tokens=np.where(contexts.in_sentence(), contexts.tokens, -1))
-
-
-def _softmax(logits: Array) -> Array:
-    odds = np.exp(logits - logits.max(axis=1, keepdims=True))
-    return np.asarray(odds / odds.sum(axis=1, keepdims=True))

@@ -13,6 +13,12 @@ def unit(vectors: Array) -> Array:
     return np.asarray(vectors / np.maximum(lengths, 1e-20))
 
 
+def softmax(logits: Array) -> Array:
+    """Each row as probabilities."""
+    odds = np.exp(logits - logits.max(axis=1, keepdims=True))
+    return np.asarray(odds / odds.sum(axis=1, keepdims=True))
+
+
 def multiply(matrix: csr_array, dense: Array) -> Array:
     """`matrix @ dense`, several times as fast as SciPy's."""
     return _multiply(matrix.data, matrix.indices, matrix.indptr, dense)

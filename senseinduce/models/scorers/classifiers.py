@@ -11,7 +11,7 @@ from senseinduce.models.encoders.collocations import Features
 from senseinduce.models.scorers.base import Scorer
 from senseinduce.runtime.arrays import Array
 from senseinduce.runtime.schema import Schema
-from senseinduce.vectors.algebra import combine, multiply
+from senseinduce.vectors.algebra import combine, multiply, softmax
 
 _NEIGHBOURS = 9
 _SMOOTHING = 0.1
@@ -50,7 +50,7 @@ class Perceptron(Classifier):
         logits += self.biases
         if self.output.size:
             logits = combine(np.maximum(logits, 0), self.output[:-1]) + self.output[-1]
-        return _probabilities(logits)
+        return softmax(logits)
 
     def leanings(self) -> Array:
         return self.weights @ self.output[:-1] if self.output.size else self.weights
@@ -71,15 +71,10 @@ class PairedOdds(Classifier):
         present = features.matrix(len(self.weights), is_binary=True)
         both = present[:, self.pairs[:, 0]].multiply(present[:, self.pairs[:, 1]]).tocsr()
         logits = multiply(present, self.weights) + multiply(both, self.pair_weights)
-        return _probabilities(logits + self.biases)
+        return softmax(logits + self.biases)
 
     def leanings(self) -> Array:
         return self.weights
-
-
-def _probabilities(logits: Array) -> Array:
-    odds = np.exp(logits - logits.max(axis=1, keepdims=True))
-    return np.asarray(odds / odds.sum(axis=1, keepdims=True))
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ import numpy as np
 from senseinduce.models.scorers.base import Scorer
 from senseinduce.runtime.arrays import Array
 from senseinduce.runtime.schema import Schema
-from senseinduce.vectors.algebra import combine, dot
+from senseinduce.vectors.algebra import combine, dot, softmax
 
 
 @dataclass(frozen=True)
@@ -26,9 +26,7 @@ class Softmax(Scorer):
         return cls((concentration * centroids).astype(np.float16), np.log(sizes).astype(np.float32))
 
     def score(self, features: Array) -> Array:
-        logits = dot(features, self._weights) + self.biases
-        odds = np.exp(logits - logits.max(axis=1, keepdims=True))
-        return np.asarray(odds / odds.sum(axis=1, keepdims=True))
+        return softmax(dot(features, self._weights) + self.biases)
 
     def directions(self, features: Array, contrasts: Array) -> Array:
         return combine(contrasts, self._weights)
