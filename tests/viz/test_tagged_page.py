@@ -64,5 +64,7 @@ def test_hints_are_whole_at_the_edges_of_the_window(visit, sample_senses, tmp_pa
         page.set_viewport_size({"width": width, "height": height})
         for mark in page.locator("article mark").all()[:5]:
             mark.evaluate("mark => { mark.focus(); mark.scrollIntoView(false); scrollBy(0, -110) }")
+            for _ in range(2):  # the browser moves a hint only in the frame after a scroll
+                page.evaluate("new Promise(requestAnimationFrame)")
             left, top, right, bottom = hint_box(page)
             assert 0 <= left < right <= width and 0 <= top < bottom <= height
