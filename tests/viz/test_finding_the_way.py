@@ -133,19 +133,24 @@ def test_a_click_on_a_name_picks_its_sense_and_lights_its_gloss(visit, path):
 
 @pytest.mark.parametrize("screen", [LAPTOP, PHONE], ids=["laptop", "phone"])
 def test_a_few_tabs_reach_the_senses_and_the_focus_stays_in_view(visit, path, screen):
+    def press(key):
+        page.keyboard.press(key)
+        for _ in range(2):  # a choice goes through the address, and is drawn in a later frame
+            page.evaluate("new Promise(requestAnimationFrame)")
+
     page = visit(path, "#mole", viewport=screen)
     expect(page.locator("#name")).to_have_text("mole")
     in_picture = ["+"] * 4 + ["ArrowDown"] * 3 + ["ArrowRight", "Enter", "ArrowUp", "Escape"]
     for key in ["Tab"] * 4 + in_picture + ["Tab"] * 2:
-        page.keyboard.press(key)
+        press(key)
         assert page.evaluate(FOCUS_IS_SEEN), key
     expect(page.locator("h2 button").first).to_be_focused()
     for key in "Tab", "Tab", "Enter":
-        page.keyboard.press(key)
+        press(key)
     expect(page.locator("h2 [aria-pressed=true]")).to_be_focused()
     assert page.evaluate(FOCUS_IS_SEEN)
     for key in "Shift+Tab", "Enter":  # Show all
-        page.keyboard.press(key)
+        press(key)
     expect(page.locator("#clear")).to_be_hidden()
     expect(page.locator('h2 button[value="mole#2"]')).to_be_focused()
     assert page.evaluate(FOCUS_IS_SEEN)
